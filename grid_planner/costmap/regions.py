@@ -1,0 +1,50 @@
+"""Connected regions, so that a hopeless request fails without a search."""
+
+from bisect import bisect_right
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grid_planner.grid import Ints, Mask
+from grid_planner.kernels import label_runs
+
+
+def bordered(values: NDArray[Any], border: int) -> NDArray[Any]:
+    """A copy with one more cell on every side: the layout that the kernels index."""
+    return np.pad(values, 1, constant_values=border)
+
+
+class Regions:
+    """The connected regions of a bordered mask, kept as runs of cells along its rows.
+
+    Four neighbours give the same regions as eight, since a diagonal step may not cut a corner.
+    """
+
+    def __init__(self, passable: Mask) -> None:
+        flat = passable.reshape(-1)
+        self._shape = passable.shape
+        self._edges = np.flatnonzero(flat[1:] != flat[:-1]) + 1
+        self._labels = label_runs(self._edges, passable.shape[1])
+        # Plain integers come out of these ten times faster than out of the arrays.
+        self._edge_list, self._label_list = self._edges.data, self._labels.data
+
+    def of(self, index: int) -> int:
+        """The region of a cell by its index in the bordered array, or -1 if it is blocked."""
+        edge = bisect_right(self._edge_list, index)
+        return self._label_list[edge >> 1] if edge & 1 else -1
+
+    def of_each(self, indices: Ints) -> NDArray[np.int32]:
+        """The regions of passable cells."""
+        return self._labels[np.searchsorted(self._edges, indices, "right") >> 1]
+
+    def mask(self, region: int) -> Mask:
+        """A region's cells, bordered."""
+        inside = np.zeros(len(self._edges) + 1, bool)
+        inside[1::2] = self._labels == region
+        lengths = np.diff(self._edges, prepend=0, append=self._shape[0] * self._shape[1])
+        return np.repeat(inside, lengths).reshape(self._shape)
+
+    def sizes(self) -> Ints:
+        """The number of cells of each region, indexed by region."""
+        return np.bincount(self._labels, self._edges[1::2] - self._edges[::2]).astype(np.intp)

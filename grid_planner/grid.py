@@ -1,0 +1,136 @@
+"""Occupancy values on a grid, and the way between its cells and metres."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from grid_planner.errors import InputError
+
+FREE, OCCUPIED, UNKNOWN = 0, 100, -1
+MAX_CELLS = 100_000_000
+
+Cell = tuple[int, int]  # (column, row)
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+
+def check_size(width: int, height: int) -> None:
+    if width < 1 or height < 1:
+        raise InputError(f"the map is empty ({width}×{height} cells)")
+    if width * height > MAX_CELLS:
+        raise InputError(f"the map has {width}×{height} cells; the limit is 100 million")
+
+
+def check_pose(name: str, pose: Sequence[float]) -> tuple[float, ...]:
+    """The pose as two or three finite floats."""
+    try:
+        values = tuple(map(float, pose))
+    except (TypeError, ValueError):
+        values = ()
+    if len(values) not in (2, 3) or not all(map(math.isfinite, values)) or isinstance(pose, str):
+        raise InputError(f"the {name} must be finite numbers (x, y) or (x, y, yaw), not {pose!r}")
+    return values
+
+
+def check_values(data: ArrayLike) -> NDArray[np.int8]:
+    """The data as a two-dimensional array of occupancy values."""
+    try:
+        values = np.asarray(data)
+    except ValueError:
+        raise InputError("the map's rows differ in length") from None
+    if values.ndim != 2 or values.dtype.kind not in "iuf":
+        raise InputError(f"a map is a 2-D array of numbers, not {values.ndim}-D of {values.dtype}")
+    check_size(*values.shape[::-1])
+    for value in (values.min(), values.max()):
+        if not UNKNOWN <= value <= OCCUPIED:
+            raise InputError(f"the map holds the value {value}; values run from -1 to 100")
+    if values.dtype.kind == "f" and (values % 1).any():
+        raise InputError("the map holds fractions; values are whole numbers from -1 to 100")
+    return np.ascontiguousarray(values, np.int8)
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Grid:
+    """An occupancy grid, as in nav_msgs/OccupancyGrid.
+
+    `data[row, column]` is 0 (free) to 100 (occupied), or -1 (unknown). `resolution` is a cell's
+    side in metres, and `origin` the pose (x, y, yaw) of the outer corner of cell (0, 0).
+    """
+
+    data: NDArray[np.int8]
+    resolution: float
+    origin: tuple[float, float, float]
+
+    def __init__(
+        self, data: ArrayLike, resolution: float = 1.0, origin: Sequence[float] = (0.0, 0.0, 0.0)
+    ) -> None:
+        if not 1e-6 <= resolution <= 1e6:
+            raise InputError(f"the resolution must be a positive size in metres, not {resolution}")
+        # Messages carry 0.05 as a float32, which would put 1.0 m in cell 19.
+        single = np.float32(resolution)
+        resolution = float(str(single) if float(single) == float(resolution) else resolution)
+        object.__setattr__(self, "resolution", resolution)
+        object.__setattr__(self, "origin", (*check_pose("origin", origin), 0.0)[:3])
+        object.__setattr__(self, "data", check_values(data))
+
+    @property
+    def width(self) -> int:
+        return int(self.data.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.data.shape[0])
+
+    def to_cells(self, metres: ArrayLike) -> Floats:
+        """Points (..., 2) in cell lengths from the origin: cell (0, 0) spans 0 to 1."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            points = (
+                (np.asarray(metres, float) - self.origin[:2]) @ self._axes().T / self.resolution
+            )
+            # A point typed on a cell's edge must not fall short of it by a rounding error.
+            edges = np.rint(points)
+            return np.where(abs(points - edges) < 1e-7, edges, points)
+
+    def to_metres(self, points: ArrayLike) -> Floats:
+        """The inverse of `to_cells`."""
+        return np.asarray(points, float) @ (self._axes() * self.resolution) + self.origin[:2]
+
+    def centres(self, cells: ArrayLike) -> Floats:
+        """The centres in metres of (column, row) cells."""
+        return self.to_metres(np.asarray(cells) + 0.5)
+
+    def contains(self, point: Sequence[float] | Floats) -> bool:
+        """Whether a cell, or a point in cell lengths, is on the map."""
+        return bool(0 <= point[0] < self.width and 0 <= point[1] < self.height)
+
+    def window(self, cell: Cell, reach: int) -> tuple[slice, slice]:
+        """The rows and columns of the map within `reach` of a cell."""
+        rows = slice(max(cell[1] - reach, 0), min(cell[1] + reach + 1, self.height))
+        return rows, slice(max(cell[0] - reach, 0), min(cell[0] + reach + 1, self.width))
+
+    def extent(self) -> str:
+        """Where the map lies, in words."""
+        width, height = self.width, self.height
+        corners = self.to_metres([(0, 0), (width, 0), (width, height), (0, height)])
+        if self.origin[2]:
+            return "the map's corners are " + ", ".join(map(place, corners))
+        (x0, y0), (x1, y1) = corners[0], corners[2]
+        return f"the map spans x {x0:.10g} to {x1:.10g} m and y {y0:.10g} to {y1:.10g} m"
+
+    def _axes(self) -> Floats:
+        cos, sin = math.cos(self.origin[2]), math.sin(self.origin[2])
+        return np.array([[cos, sin], [-sin, cos]])
+
+
+def cell_of(point: Floats) -> Cell:
+    """The cell that holds a point of the map, given in cell lengths."""
+    return int(point[0]), int(point[1])
+
+
+def place(metres: Sequence[float] | Floats) -> str:
+    """A position for a message."""
+    return "({:.8g}, {:.8g})".format(*(round(float(value), 2) + 0.0 for value in metres[:2]))

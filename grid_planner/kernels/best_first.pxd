@@ -1,0 +1,33 @@
+from libc.stdint cimport int64_t
+from grid_planner.kernels.kernel cimport Kernel
+from grid_planner.kernels.open_list cimport OpenList
+
+cdef enum:
+    LARGEST_BATCH = 256
+
+cdef class BestFirst(Kernel):
+    cdef OpenList open
+    cdef int[LARGEST_BATCH] batch
+    cdef int[9 * LARGEST_BATCH] offered
+    cdef int64_t[9 * LARGEST_BATCH] keys
+    cdef Py_ssize_t closings, offers, reopened
+    cdef int batch_size, shift
+    cdef int64_t *labels
+    cdef int64_t limit, g_weight, unreached
+    cdef bint reopens, hurries, prunes
+
+    cdef int begin(self) except -1
+    cdef void configure(self) noexcept
+    cdef int run(self, Py_ssize_t until) except -1 nogil
+    cdef void expand(self, int count) noexcept nogil
+    cdef int approach_goal(self, int count) noexcept nogil
+    cdef inline bint close(self, Py_ssize_t cell) noexcept nogil
+    cdef inline bint offer(self, Py_ssize_t cell, int64_t candidate, int direction) noexcept nogil
+    cdef int open_offers(self) except -1 nogil
+    cdef void sort_offers(self) noexcept nogil
+    cdef int64_t off_line(self, int cell) noexcept nogil
+    cdef int64_t key(self, int cell) noexcept nogil
+    cdef void record(self, int cell, bint closes) noexcept nogil
+
+cdef class Greedy(BestFirst):
+    cdef void configure(self) noexcept

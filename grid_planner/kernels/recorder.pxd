@@ -1,0 +1,12 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+@cython.final
+cdef class Recorder:
+    cdef int[:, ::1] links
+    cdef float[:, ::1] values
+    cdef Py_ssize_t size, room
+
+    cdef int grow(self) except -1
+    cdef int reserve(self, int events) except -1 nogil
+    cdef void log(self, int cell, int parent, int64_t g, int64_t h, bint closes) noexcept nogil

@@ -1,0 +1,41 @@
+"""A log of every cell that a search opens and closes, in order."""
+
+import cython
+import numpy as np
+from cython.cimports.grid_planner.kernels.lattice import STRAIGHT
+from cython.cimports.libc.stdint import int64_t
+
+
+class Recorder:
+    def __init__(self) -> None:
+        self.room = 4096
+        self.links = np.empty((self.room, 3), np.intc)
+        self.values = np.empty((self.room, 2), np.float32)
+
+    def grow(self) -> cython.int:
+        self.room *= 4
+        links, values = np.empty((self.room, 3), np.intc), np.empty((self.room, 2), np.float32)
+        links[: self.size], values[: self.size] = self.links, self.values
+        self.links, self.values = links, values
+        return 0
+
+    def reserve(self, events: cython.int) -> cython.int:
+        """Make room for so many more events, which `log` takes for granted."""
+        if self.size + events > self.room:
+            with cython.gil:
+                self.grow()
+        return 0
+
+    def log(
+        self, cell: cython.int, parent: cython.int, g: int64_t, h: int64_t, closes: cython.bint
+    ) -> None:
+        self.links[self.size, 0] = cell
+        self.links[self.size, 1] = parent
+        self.links[self.size, 2] = closes
+        self.values[self.size, 0] = g / cython.cast(cython.double, STRAIGHT)
+        self.values[self.size, 1] = h / cython.cast(cython.double, STRAIGHT)
+        self.size += 1
+
+    def events(self) -> tuple:
+        """One array each of cell, parent, whether it closes, g and h (in cell lengths)."""
+        return (*np.asarray(self.links)[: self.size].T, *np.asarray(self.values)[: self.size].T)

@@ -1,0 +1,36 @@
+"""Connected components of runs of cells, by union-find."""
+
+import cython
+import numpy as np
+
+
+def label_runs(edges: cython.Py_ssize_t[::1], stride: cython.Py_ssize_t) -> np.ndarray:
+    """Number each run by the first run that it is joined to, through rows that share a column.
+
+    Run `i` covers the cells from `edges[2 * i]` up to `edges[2 * i + 1]` of a bordered array.
+    """
+    labels = np.arange(edges.shape[0] // 2, dtype=np.intc)
+    roots: cython.int[::1] = labels
+    with cython.nogil:
+        below: cython.Py_ssize_t = 0
+        for run in range(roots.shape[0]):
+            while edges[2 * below + 1] + stride <= edges[2 * run]:
+                below += 1
+            other = below
+            while edges[2 * other] + stride < edges[2 * run + 1]:
+                a, b = find(roots, run), find(roots, other)
+                roots[max(a, b)] = min(a, b)
+                other += 1
+        for run in range(roots.shape[0]):
+            roots[run] = roots[roots[run]]
+    return labels
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def find(roots: cython.int[::1], run: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    while roots[run] != run:
+        roots[run] = roots[roots[run]]
+        run = roots[run]
+    return run

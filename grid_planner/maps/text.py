@@ -1,0 +1,66 @@
+"""Maps drawn in characters: text mazes and the Moving AI benchmark format. Cells are 1 m."""
+
+import re
+
+import numpy as np
+
+from grid_planner.errors import InputError
+from grid_planner.grid import FREE, OCCUPIED, Cell, Grid, check_size
+
+Lines = list[tuple[int, str]]  # Each line that is not blank, with its number.
+
+
+def read_maze(text: str) -> tuple[Grid, Cell | None, Cell | None]:
+    """`#` is a wall and `.` is free. `S` and `G` are free too, and mark the start and goal."""
+    lines = _lines(text)
+    grid = _draw(lines, walls="#", floor=".SG")
+    return grid, _find(lines, "S"), _find(lines, "G")
+
+
+def read_moving_ai(text: str) -> Grid:
+    lines = _lines(text)
+    header = dict((*line.lower().split(None, 1), "")[:2] for _, line in lines[:4])
+    try:
+        width, height, _ = int(header["width"]), int(header["height"]), header["map"]
+    except (KeyError, ValueError):
+        raise InputError(
+            "the first four lines must be: type octile, height H, width W, map"
+        ) from None
+    check_size(width, height)
+    grid = _draw(lines[4:], walls="@OTW", floor=".GS")
+    if (grid.width, grid.height) != (width, height):
+        raise InputError(
+            f"the header says {width}×{height} cells, but {grid.width}×{grid.height} follow"
+        )
+    return grid
+
+
+def _lines(text: str) -> Lines:
+    stripped = (line.strip() for line in text.upper().splitlines())
+    return [(number, line) for number, line in enumerate(stripped, 1) if line]
+
+
+def _draw(lines: Lines, walls: str, floor: str) -> Grid:
+    width = len(lines[0][1]) if lines else 0
+    check_size(width, len(lines))
+    stranger = re.compile(f"[^{re.escape(walls + floor)}]")
+    for number, line in lines:
+        if found := stranger.search(line):
+            raise InputError(
+                f"line {number} has {found.group()!r} in column {found.start() + 1}; "
+                f"write {' '.join(walls)} for a wall and {' '.join(floor)} for free ground"
+            )
+        if len(line) != width:
+            raise InputError(
+                f"line {number} has {len(line)} cells, but line {lines[0][0]} has {width}"
+            )
+    values = bytes(OCCUPIED if chr(code) in walls else FREE for code in range(256))
+    cells = bytearray("".join(line for _, line in reversed(lines)), "ascii").translate(values)
+    return Grid(np.frombuffer(cells, np.int8).reshape(-1, width))
+
+
+def _find(lines: Lines, mark: str) -> Cell | None:
+    rows = [(row, line) for row, (_, line) in enumerate(reversed(lines)) if mark in line]
+    if sum(line.count(mark) for _, line in rows) > 1:
+        raise InputError(f"the maze has more than one {mark}")
+    return (rows[0][1].index(mark), rows[0][0]) if rows else None

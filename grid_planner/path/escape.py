@@ -1,0 +1,69 @@
+"""The way out for a robot that stands too close to an obstacle, or on forbidden unknown ground."""
+
+import math
+
+import numpy as np
+
+from grid_planner.costmap import MAX_COST, OBSTACLE, UNKNOWN_BLOCKED, CostMap, bordered
+from grid_planner.costmap.inflation import MAX_REACH
+from grid_planner.grid import Cell, Ints
+from grid_planner.kernels import BestFirst, Heuristic, Lattice, Metric, Tree, squared_clearance
+from grid_planner.search.deadline import Deadline
+
+# A way that costs more than this times the best would slide along the wall, or squeeze through.
+DETOUR = 1.5
+
+
+def ways_out(costmap: CostMap, start: Cell, deadline: Deadline) -> list[Ints]:
+    """The cells from a blocked start to passable ground: one short way per region, best first.
+
+    The clearance never falls along a way. Only out of a pocket may it dip, and then never below
+    the start's.
+    """
+    for may_dip in (False, True):
+        reach = 2 * costmap.inflation.reach + 16
+        while (ways := _ways_within(costmap, start, reach, may_dip, deadline)) is None:
+            reach *= 2
+        if ways:
+            return ways
+    return []
+
+
+def _ways_within(
+    costmap: CostMap, start: Cell, reach: int, may_dip: bool, deadline: Deadline
+) -> list[Ints] | None:
+    """The ways out, or None if the window is too small to tell."""
+    rows, columns = costmap.grid.window(start, reach)
+    costs = costmap.costs[rows, columns]
+    corner = np.array([columns.start, rows.start])
+    x, y = start - corner
+
+    # Search a map of its own, on which a cell costs more the tighter it is.
+    depth = min(reach, MAX_REACH)
+    if not costmap.inflation.inflated:
+        depth = min(costmap.inflation.robot_radius / costmap.grid.resolution, depth)
+    clearance = np.sqrt(squared_clearance(costs == OBSTACLE, math.ceil(depth)))
+    tightness = np.clip(2 + 250 * (1 - clearance / (depth + 1e-6)), 1, MAX_COST).astype(np.uint8)
+    tightness[costs <= MAX_COST] = 0
+    tightness[(costs == OBSTACLE) | (tightness > tightness[y, x])] = OBSTACLE
+    if costs[y, x] != UNKNOWN_BLOCKED:
+        tightness[costs == UNKNOWN_BLOCKED] = OBSTACLE
+    tightness = bordered(tightness, OBSTACLE)
+
+    lattice, tree = Lattice(tightness, 2, 8), Tree()
+    if not may_dip:
+        lattice.forbid_climbing()
+    flood = BestFirst(lattice, tree, lattice.cell(x, y), 0, Heuristic(Metric.ZERO))
+    deadline.run(flood)
+    distances = tree.distances(np.arange(tightness.size)).reshape(tightness.shape)[1:-1, 1:-1]
+    to_exit = np.where(costs <= MAX_COST, distances, np.inf)
+    limit = DETOUR * to_exit.min() + 1
+    reached = np.argwhere(distances < limit)
+    if costs.size < costmap.costs.size and abs(reached - (y, x)).max() >= reach // 2:
+        return None
+
+    exits = np.argwhere(to_exit < limit)
+    exits = exits[np.argsort(to_exit[tuple(exits.T)], kind="stable"), ::-1]
+    regions = costmap.regions.of_each(costmap.index(*(exits + corner).T))
+    firsts = np.sort(np.unique(regions, return_index=True)[1])
+    return [flood.path(lattice.cell(*cell))[0] + corner for cell in exits[firsts]]

@@ -1,0 +1,1 @@
+"""Searches over a cost map: cells in, cells out."""

@@ -1,0 +1,69 @@
+"""The record of a search, from which every picture of it is drawn."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grid_planner.algorithms import Algorithm
+from grid_planner.grid import Ints
+from grid_planner.kernels import Recorder
+
+
+@dataclass(frozen=True, eq=False)
+class Events:
+    """Parallel arrays, in the order in which things happened.
+
+    `step` is the number of cells closed once the event has happened. `cells` and `parents` are
+    N×2 (column, row); the start is its own parent. `g` and `h` are in cell lengths.
+    """
+
+    step: NDArray[np.int32]
+    cells: NDArray[np.int32]
+    parents: NDArray[np.int32]
+    g: NDArray[np.float32]
+    h: NDArray[np.float32]
+
+    @property
+    def f(self) -> NDArray[np.float32]:
+        return self.g + self.h
+
+    def __len__(self) -> int:
+        return len(self.step)
+
+    def __getitem__(self, rows: Any) -> "Events":
+        return Events(*(column[rows] for column in vars(self).values()))
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Every opening and closing of one search, and the cells of the path that it found.
+
+    A cell is opened again whenever a better route to it turns up.
+    """
+
+    algorithm: Algorithm
+    opened: Events
+    closed: Events
+    path: Ints
+
+    @classmethod
+    def read(cls, recorder: Recorder, stride: int, algorithm: Algorithm, path: Ints) -> "Trace":
+        cells, parents, flags, g, h = recorder.events()
+        step = np.cumsum(flags, dtype=np.int32)
+
+        def unflatten(indices: NDArray[np.int32]) -> NDArray[np.int32]:
+            pairs = np.empty((len(indices), 2), np.int32)
+            np.divmod(indices - stride - 1, stride, out=(pairs[:, 1], pairs[:, 0]))
+            return pairs
+
+        opened, closed = (
+            Events(step[rows], unflatten(cells[rows]), unflatten(parents[rows]), g[rows], h[rows])
+            for rows in (np.flatnonzero(flags == 0), np.flatnonzero(flags != 0))
+        )
+        return cls(algorithm, opened, closed, path)
+
+    @property
+    def steps(self) -> int:
+        return len(self.closed)

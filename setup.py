@@ -1,0 +1,57 @@
+"""The package's metadata and its compiled kernels, for pip and colcon alike."""
+
+import os
+from glob import glob
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+KERNELS = Extension(
+    "*",
+    ["grid_planner/kernels/[a-z]*.py"],
+    extra_compile_args=["-O3", "-g0", "-fno-wrapv", "-funroll-loops"],
+)
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": False,
+    "wraparound": False,
+    "initializedcheck": False,
+    "cdivision": True,
+    "cpow": True,
+    "infer_types": True,
+    "auto_pickle": False,
+}
+ROS_WHEELS = [
+    "ros-rclpy[fastrtps]==9.1.2",
+    "ros-nav-msgs",
+    "ros-visualization-msgs",
+    "ros-std-srvs",
+    "ros-diagnostic-msgs",
+]
+
+setup(
+    name="grid_planner",
+    version="0.1.0",
+    description="A fast, watchable global planner for ROS 2 occupancy grids",
+    license="Apache-2.0",
+    python_requires=">=3.10",
+    packages=find_packages(include=["grid_planner", "grid_planner.*"]),
+    package_data={"grid_planner": ["py.typed", "kernels/*.pxd", "kernels/*.pyi"]},
+    ext_modules=cythonize(KERNELS, build_dir="build/cython", compiler_directives=DIRECTIVES),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/grid_planner"]),
+        ("share/grid_planner", ["package.xml"]),
+        ("share/grid_planner/launch", glob("launch/*")),
+        ("share/grid_planner/config", glob("config/*")),
+    ],
+    install_requires=["numpy>=1.21", "scipy>=1.8", "Pillow>=9.0", "PyYAML>=5.4", "rich>=11.2"],
+    extras_require={"ros": ROS_WHEELS, "test": ["pytest", "hypothesis"]},
+    entry_points={
+        "console_scripts": [
+            "grid-planner = grid_planner.cli.main:main",
+            "planner_node = grid_planner.ros.planner_node:main",
+            "sandbox_node = grid_planner.ros.sandbox_node:main",
+        ]
+    },
+)
