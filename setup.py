@@ -4,12 +4,13 @@ import os
 from glob import glob
 
 from Cython.Build import cythonize
+from Cython.Compiler import Errors
 from setuptools import Extension, find_packages, setup
 
 KERNELS = Extension(
     "*",
     ["grid_planner/kernels/[a-z]*.py"],
-    extra_compile_args=["-O3", "-g0", "-fno-wrapv", "-funroll-loops"],
+    extra_compile_args=["-O3", "-g0", "-fno-wrapv", "-funroll-loops", "-Wno-unused-function"],
 )
 DIRECTIVES = {
     "language_level": 3,
@@ -21,6 +22,7 @@ DIRECTIVES = {
     "infer_types": True,
     "auto_pickle": False,
 }
+Errors.LEVEL = 2  # Cython 3.0 warns about each annotation that repeats its .pxd file.
 ROS_WHEELS = [
     "ros-rclpy[fastrtps]==9.1.2",
     "ros-nav-msgs",

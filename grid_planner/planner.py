@@ -12,7 +12,7 @@ import numpy as np
 
 from grid_planner.costmap import CostMap
 from grid_planner.errors import GoalOutsideMap, InputError, PlanningError, StartOutsideMap
-from grid_planner.grid import UNKNOWN, Cell, Floats, Grid, Ints, cell_of, check_pose, place
+from grid_planner.grid import UNKNOWN, Cell, Floats, Grid, Ints, check_pose, place
 from grid_planner.path import shape
 from grid_planner.path.leg import Leg, plan_leg
 from grid_planner.search.deadline import Deadline
@@ -29,8 +29,8 @@ class Plan:
     """A path to follow.
 
     `poses` is N×3 (x, y, yaw) and `length` is in metres. `notes` is what the user should know.
-    `cells`, `cost` and `expanded` describe the search, before smoothing. `kept` says that the
-    previous plan's route is still clear and was not beaten.
+    `cells`, `cost` and `expanded` describe the searches, before smoothing, and `search` is the
+    last of them. `kept` says that the previous plan's route is still clear and was not beaten.
     """
 
     poses: Floats
@@ -41,13 +41,8 @@ class Plan:
     expanded: int
     seconds: float
     kept: bool
+    search: Search = field(repr=False)
     _routes: dict[tuple[float, ...], Floats] = field(repr=False)
-    _ends: tuple[Cell, Cell] = field(repr=False)
-
-    @property
-    def searched(self) -> tuple[Cell, Cell]:
-        """The start and goal cells of the search (with waypoints, of the last), for `trace`."""
-        return self._ends
 
 
 class Planner:
@@ -59,7 +54,7 @@ class Planner:
 
     def __init__(self, grid: Grid, **settings: Any) -> None:
         checked = Settings().changed(**settings)
-        self._searcher = Searcher(CostMap(grid, checked), checked, Tables(), [])
+        self._searcher = Searcher(CostMap(grid, checked), checked, Tables())
 
     @property
     def settings(self) -> Settings:
@@ -81,7 +76,7 @@ class Planner:
 
     @tables.setter
     def tables(self, tables: Tables) -> None:
-        self._searcher = Searcher(self.costmap, self.settings, tables, self._searcher.trees)
+        self._searcher = Searcher(self.costmap, self.settings, tables, self._searcher)
 
     @property
     def lacks_tables(self) -> bool:
@@ -96,11 +91,15 @@ class Planner:
         if not costmap.matches(grid, checked):
             costmap = CostMap(grid, checked, costmap)
         if costmap is not old.costmap or checked != old.settings:
-            self._searcher = Searcher(costmap, checked, old.tables, old.trees)
+            self._searcher = Searcher(costmap, checked, old.tables, old)
 
     def prepare(self, *, cancel: Event | None = None) -> None:
         """Build the tables that speed up the configured search, within `table_memory`."""
         self.tables = self._searcher.build_tables(Deadline(cancel=cancel))
+
+    def drop_stale_tables(self) -> None:
+        """Free the tables that the configured search cannot use on this map."""
+        self.tables = self._searcher.usable_tables
 
     def search(self, start: Cell, goal: Cell, *, cancel: Event | None = None) -> Search:
         """The cell path between two passable (column, row) cells. Raises `PlanningError`."""
@@ -176,10 +175,10 @@ class Planner:
             expanded=sum(leg.search.expanded for leg in legs),
             seconds=time.perf_counter() - began,
             kept=all(leg.kept for leg in legs),
+            search=legs[-1].search,
             _routes={
                 stop: grid.to_metres(leg.route) for stop, leg in zip(stops, legs, strict=True)
             },
-            _ends=(cell_of(legs[-1].route[0]), cell_of(here)),
         )
 
 

@@ -1,6 +1,9 @@
 import os
+import sys
+from importlib.util import find_spec
 
 from hypothesis import HealthCheck, settings
+from samples import INTERFACES
 
 EXAMPLES = int(os.environ.get("GRID_PLANNER_EXAMPLES", 60))
 settings.register_profile(
@@ -12,3 +15,19 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# `make setup` generates the interfaces that have no wheel. A process can load one nav2_msgs only.
+for name in ("map_msgs", f"nav2_{os.environ.get('GRID_PLANNER_NAV2', 'jazzy')}"):
+    if (folder := INTERFACES / name / "python").is_dir():
+        sys.path.insert(0, str(folder))
+        os.environ["PYTHONPATH"] = os.pathsep.join(
+            filter(None, [str(folder), os.environ.get("PYTHONPATH")])
+        )
+
+
+def pytest_ignore_collect(collection_path):
+    return True if collection_path.name == "ros" and not find_spec("rclpy") else None
+
+
+def pytest_report_header():
+    return None if find_spec("rclpy") else "rclpy is not installed, so test/ros is left out"

@@ -1,0 +1,1 @@
+"""The `grid-planner` command: one module per subcommand."""

@@ -153,7 +153,8 @@ class BestFirst(Kernel):
             for index in range(self.closings):
                 self.record(self.batch[index], True)
             for index in range(self.offers):
-                self.record(self.offered[index], False)
+                if not self.labels[self.offered[index]] & CLOSED:  # Later in the same batch.
+                    self.record(self.offered[index], False)
         labels, zero, g_weight = self.labels, self.tree.zero, self.g_weight
         for index in range(self.offers):
             self.keys[index] = g_weight * ((labels[self.offered[index]] & ~FLAGS) - zero)

@@ -1,0 +1,1 @@
+"""The nodes. This is the only code that imports rclpy or messages."""

@@ -25,20 +25,29 @@ class Search(NamedTuple):
 class Searcher:
     """One cost map, settings and tables. It never changes, so threads may share it.
 
-    `trees` is a pool of working memory. It grows only when searches overlap in time.
+    Searchers that descend from one another share a pool of working memory, which grows only when
+    searches overlap in time.
     """
 
     def __init__(
-        self, costmap: CostMap, settings: Settings, tables: Tables, trees: list[Tree]
+        self, costmap: CostMap, settings: Settings, tables: Tables, old: "Searcher | None" = None
     ) -> None:
-        self.costmap, self.settings, self.trees = costmap, settings, trees
+        self.costmap, self.settings = costmap, settings
+        self._trees: list[Tree] = old._trees if old else []
         self._budget = settings.table_memory * 10**6
         self.tables = tables = tables if tables.nbytes <= self._budget else Tables()
         self.algorithm = algorithm = ALGORITHMS[settings.algorithm]
         self.radius = settings.robot_radius / costmap.grid.resolution
         self._connectivity = 8 if algorithm.needs_diagonals else settings.connectivity
-        self.lattice = Lattice(
-            costmap.bordered, settings.cost_travel_multiplier, self._connectivity
+        self._graph: tuple[CostMap, float, int] = (
+            costmap,
+            settings.cost_travel_multiplier,
+            self._connectivity,
+        )
+        self.lattice: Lattice = (
+            old.lattice
+            if old and old._graph == self._graph
+            else Lattice(costmap.bordered, *self._graph[1:])
         )
         self._height, self._width = costmap.costs.shape
         self._metric = self._choose_metric()
@@ -57,8 +66,9 @@ class Searcher:
             self._jumps = tables.jump_table.jumps
 
     @property
-    def uses_tables(self) -> bool:
-        return self._landmarks is not None or self._jumps is not None
+    def usable_tables(self) -> Tables:
+        landmarks = None if self._landmarks is None else self.tables.landmarks
+        return Tables(landmarks, self._jumps and self.tables.jump_table)
 
     @property
     def lacks_tables(self) -> bool:
@@ -84,7 +94,7 @@ class Searcher:
             raise Disconnected(self.costmap, start, goal)
 
         try:
-            tree = self.trees.pop()
+            tree = self._trees.pop()
         except IndexError:
             tree = Tree()
         try:
@@ -103,12 +113,12 @@ class Searcher:
             deadline.run(kernel)
             return Search(*kernel.path(target), kernel.expanded)
         finally:
-            self.trees.append(tree)
+            self._trees.append(tree)
 
     def trace(self, start: Cell, goal: Cell, deadline: Deadline) -> Trace:
         recorder = Recorder()
         path = self.search(start, goal, deadline, recorder).cells
-        return Trace.read(recorder, self.lattice.stride, self.algorithm, path)
+        return Trace.read(recorder, self.costmap, self.algorithm, path)
 
     def build_tables(self, deadline: Deadline) -> Tables:
         """The tables that this search can use, within the budget. Those that hold are kept."""

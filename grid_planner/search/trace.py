@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grid_planner.algorithms import Algorithm
+from grid_planner.costmap import CostMap
 from grid_planner.grid import Ints
 from grid_planner.kernels import Recorder
 
@@ -15,11 +16,13 @@ from grid_planner.kernels import Recorder
 class Events:
     """Parallel arrays, in the order in which things happened.
 
-    `step` is the number of cells closed once the event has happened. `cells` and `parents` are
-    N×2 (column, row); the start is its own parent. `g` and `h` are in cell lengths.
+    `step` is the number of cells closed once the event has happened, and `until` the step of the
+    same cell's next event (2**31 - 1 if none). `cells` and `parents` are N×2 (column, row); the
+    start is its own parent. `g` and `h` are in cell lengths.
     """
 
     step: NDArray[np.int32]
+    until: NDArray[np.int32]
     cells: NDArray[np.int32]
     parents: NDArray[np.int32]
     g: NDArray[np.float32]
@@ -49,9 +52,11 @@ class Trace:
     path: Ints
 
     @classmethod
-    def read(cls, recorder: Recorder, stride: int, algorithm: Algorithm, path: Ints) -> "Trace":
-        cells, parents, flags, g, h = recorder.events()
-        step = np.cumsum(flags, dtype=np.int32)
+    def read(
+        cls, recorder: Recorder, costmap: CostMap, algorithm: Algorithm, path: Ints
+    ) -> "Trace":
+        cells, parents, flags, g, h, step, until = recorder.events(costmap.bordered.size)
+        stride = costmap.bordered.shape[1]
 
         def unflatten(indices: NDArray[np.int32]) -> NDArray[np.int32]:
             pairs = np.empty((len(indices), 2), np.int32)
@@ -59,7 +64,14 @@ class Trace:
             return pairs
 
         opened, closed = (
-            Events(step[rows], unflatten(cells[rows]), unflatten(parents[rows]), g[rows], h[rows])
+            Events(
+                step[rows],
+                until[rows],
+                unflatten(cells[rows]),
+                unflatten(parents[rows]),
+                g[rows],
+                h[rows],
+            )
             for rows in (np.flatnonzero(flags == 0), np.flatnonzero(flags != 0))
         )
         return cls(algorithm, opened, closed, path)
@@ -67,3 +79,16 @@ class Trace:
     @property
     def steps(self) -> int:
         return len(self.closed)
+
+    def open_at(self, step: int) -> Events:
+        """The open list after so many steps, its head first."""
+        waiting = _current(self.opened, step)
+        rank = getattr(waiting, self.algorithm.ranks_by)
+        return waiting[np.lexsort((waiting.until, rank.round(4)))]
+
+    def closed_at(self, step: int) -> Events:
+        return _current(self.closed, step)
+
+
+def _current(events: Events, step: int) -> Events:
+    return events[np.flatnonzero((events.step <= step) & (step < events.until))]

@@ -1,0 +1,12 @@
+# Both nodes of `demo.launch.xml classroom:=true` read this. All else is as in planner.yaml.
+/**:
+  ros__parameters:
+    connectivity: 4
+    heuristic: manhattan
+    smooth: false
+    replan: always
+    replay_duration: 20.0
+    # The sandbox
+    size: 10
+    seed: 3
+    speed: 0.0

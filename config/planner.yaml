@@ -1,0 +1,57 @@
+# Every parameter of the planner, at its default. All can be changed while it runs:
+#   ros2 param set /grid_planner algorithm bfs
+/**:
+  ros__parameters:
+    # The search to run. One of astar, dijkstra, bfs, greedy, jps, theta_star.
+    algorithm: astar
+    # Neighbours of a cell. One of 4, 8.
+    connectivity: 8
+    # The estimate of the cost to go. Only auto uses prepared tables.
+    # One of auto, octile, manhattan, euclidean.
+    heuristic: auto
+    # Above 1, A* is faster and within this factor of the least cost.
+    heuristic_weight: 1.0
+    # A costmap has been inflated by Nav2 already. One of occupancy, costmap.
+    map_type: occupancy
+    # The least occupancy that is an obstacle.
+    occupied_threshold: 65
+    # Cross unknown cells, at the highest cost.
+    allow_unknown: true
+    # Metres around an obstacle that are blocked.
+    robot_radius: 0.22
+    # Metres around an obstacle that cost more.
+    inflation_radius: 0.7
+    # How fast that cost falls, per metre.
+    cost_scaling_factor: 3.0
+    # The dearest cell costs 1 plus this, where a free one costs 1.
+    cost_travel_multiplier: 2.0
+    # Metres that a blocked goal may move.
+    tolerance: 0.25
+    # Remove the staircase and round the corners.
+    smooth: true
+    # End facing along the path, whatever the goal's heading.
+    use_final_approach_orientation: false
+    # Seconds until a request times out.
+    max_planning_time: 5.0
+    # The share of its cost by which a new route must beat the current one.
+    replan_margin: 0.1
+    # Megabytes for prepared tables; 0 for none.
+    table_memory: 256
+    # Where the robot's pose comes from. One of auto, tf, odom, initialpose.
+    start_source: auto
+    # The robot's frame in TF.
+    robot_base_frame: base_link
+    # Seconds without news after which the robot's pose is stale.
+    pose_timeout: 2.0
+    # When the path to the current goal is planned again. One of when_needed, always, never.
+    replan: when_needed
+    # Metres off its path at which a robot gets a new one.
+    stray_distance: 0.5
+    # Metres from the path's end that count as there.
+    arrival_distance: 0.25
+    # Seconds that a blocked service or action request waits for a newer map.
+    blocked_wait: 0.0
+    # Seconds that a replay takes; 0 shows the end.
+    replay_duration: 0.0
+    # Cells drawn before they merge into blocks.
+    marker_budget: 50000

@@ -1,0 +1,38 @@
+"""Writing `--image`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.console import Console
+
+from grid_planner.attempt import Attempt
+from grid_planner.render.playback import Playback
+from grid_planner.render.scene import Scene
+
+GIF_FRAMES = 60
+GIF_SECONDS = 5
+
+
+def write_image(file: Path, attempts: Sequence[Attempt]) -> None:
+    """The finished searches as a PNG, or as a GIF in which they all expand at the same rate."""
+    from rich.progress import track  # These two are slow to import.
+
+    from grid_planner.render.image import Sheet, save_gif
+
+    sheet = Sheet([Scene.of(attempt) for attempt in attempts])
+    playbacks = [
+        Playback(trace, panel.raster.block) if (trace := attempt.trace()) else None
+        for attempt, panel in zip(attempts, sheet.panels, strict=True)
+    ]
+    steps = max((each.paced(GIF_FRAMES) for each in playbacks if each), key=max, default=[0])
+    moving = file.suffix.lower() == ".gif"
+    images = (
+        sheet.draw([each and each.frame(min(step, each.trace.steps)) for each in playbacks], moving)
+        for step in (
+            track(steps, "Drawing", console=Console(stderr=True)) if moving else steps[-1:]
+        )
+    )
+    if moving:
+        save_gif(file, images, min(GIF_SECONDS / len(steps), 0.5))
+    else:
+        next(images).save(file, "PNG")

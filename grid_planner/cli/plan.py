@@ -1,0 +1,72 @@
+"""Plan a path on a map file, and draw the search."""
+
+import argparse
+import json
+import time
+
+import numpy as np
+from rich.console import Console
+
+from grid_planner.attempt import Attempt
+from grid_planner.cli import request
+from grid_planner.cli.pictures import write_image
+from grid_planner.grid import Ints
+from grid_planner.render.playback import Playback
+from grid_planner.render.scene import Scene
+from grid_planner.render.terminal import Screen
+
+COMPASS = "east", "northeast", "north", "northwest", "west", "southwest", "south", "southeast"
+ANIMATION_FRAMES = 120
+ANIMATION_SECONDS = 8
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--animate", action="store_true", help="play the search step by step")
+    parser.add_argument("--directions", action="store_true", help="print the moves, north up")
+    request.add_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    attempt = Attempt.run(*request.read(arguments))
+    moves = directions(attempt.plan.cells) if attempt.plan and arguments.directions else None
+    if arguments.image:
+        write_image(arguments.image, [attempt])
+    if arguments.json:
+        print(
+            json.dumps(request.as_json(attempt) | ({} if moves is None else {"directions": moves}))
+        )
+    else:
+        show(attempt, arguments.animate)
+        for note in attempt.plan.notes if attempt.plan else ():
+            print(f"note: {note}")
+        if moves is not None:
+            print(", ".join(moves))
+    return 0 if attempt.plan else 1
+
+
+def directions(cells: Ints) -> list[str]:
+    dx, dy = np.diff(cells, axis=0).T
+    return [COMPASS[point] for point in np.rint(np.arctan2(dy, dx) * 4 / np.pi).astype(int) % 8]
+
+
+def show(attempt: Attempt, animate: bool) -> None:
+    console, trace = Console(), attempt.trace()
+    screen = Screen(console, Scene.of(attempt), queue=animate)
+    if trace is None:
+        console.print(screen.draw(None))
+        return
+    playback = Playback(trace, screen.raster.block)
+    steps = playback.paced(ANIMATION_FRAMES) if animate else [trace.steps]
+    pictures = (screen.draw(playback.frame(step), trace) for step in steps)
+    if not (animate and console.is_terminal):
+        for picture in pictures:
+            console.print(picture)
+        return
+
+    from rich.live import Live
+
+    pause, began = min(ANIMATION_SECONDS / len(steps), 0.5), time.monotonic()
+    with Live(console=console, auto_refresh=False) as live:
+        for number, picture in enumerate(pictures):
+            time.sleep(max(began + number * pause - time.monotonic(), 0))
+            live.update(picture, refresh=True)

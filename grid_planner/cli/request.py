@@ -1,0 +1,85 @@
+"""The arguments that `plan` and `compare` share: a map, two points and the settings."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from grid_planner.attempt import Attempt
+from grid_planner.errors import InputError, PlanningError
+from grid_planner.maps import read_map
+from grid_planner.planner import Planner, Pose
+from grid_planner.settings import Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser, without: str = "") -> None:
+    parser.add_argument("map", help="map_server .yaml, Moving AI .map or a .txt maze")
+    for end, mark in (("start", "S"), ("goal", "G")):
+        parser.add_argument(
+            f"--{end}",
+            nargs=2,
+            type=float,
+            metavar=("X", "Y"),
+            help=f"in metres (default: a maze's {mark})",
+        )
+    parser.add_argument(
+        "--json", action="store_true", help="print one JSON object and nothing else"
+    )
+    parser.add_argument(
+        "--image", type=image_file, metavar="FILE", help="write a .png, or an animated .gif"
+    )
+    group = parser.add_argument_group("settings")
+    for name, option in Settings.options().items():
+        flag, default = "--" + name.replace("_", "-"), option.default
+        if isinstance(default, bool):
+            group.add_argument(
+                flag,
+                action=argparse.BooleanOptionalAction,
+                help=f"{option.help} Default: {str(default).lower()}.",
+            )
+        elif name != without:
+            text = f"{option.help} {option.valid.capitalize()}; default: {default}."
+            group.add_argument(flag, type=type(default), metavar="VALUE", help=text)
+
+
+def image_file(name: str) -> Path:
+    if Path(name).suffix.lower() not in (".png", ".gif"):
+        raise argparse.ArgumentTypeError("the file's name must end in .png or .gif")
+    return Path(name)
+
+
+def read(arguments: argparse.Namespace) -> tuple[Planner, Pose, Pose]:
+    found = read_map(arguments.map)
+    if found.warning:
+        print(f"warning: {found.warning}", file=sys.stderr)
+    start, goal = (
+        given or (None if mark is None else found.grid.centres(mark).tolist())
+        for given, mark in ((arguments.start, found.start), (arguments.goal, found.goal))
+    )
+    if start is None or goal is None:
+        missing = [
+            flag for flag, end in (("--start X Y", start), ("--goal X Y", goal)) if end is None
+        ]
+        raise InputError(f"give {' and '.join(missing)} in metres; {found.grid.extent()}")
+    settings = {name: getattr(arguments, name, None) for name in Settings.options()}
+    return (
+        Planner(
+            found.grid, **{name: value for name, value in settings.items() if value is not None}
+        ),
+        start,
+        goal,
+    )
+
+
+def as_json(attempt: Attempt) -> dict[str, Any]:
+    plan = attempt.result
+    if isinstance(plan, PlanningError):
+        return {"code": plan.code, "message": str(plan)}
+    return {
+        "poses": plan.poses.tolist(),
+        "cells": plan.cells.tolist(),
+        "length": plan.length,
+        "cost": plan.cost,
+        "expanded": plan.expanded,
+        "notes": plan.notes,
+    }

@@ -1,0 +1,164 @@
+"""What a picture shows, and its layout on a raster of blocks. Terminals and images both draw this."""
+
+import math
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grid_planner.attempt import Attempt
+from grid_planner.costmap import INSCRIBED, MAX_COST, OBSTACLE, CostMap
+from grid_planner.grid import UNKNOWN, Floats, Ints, Mask
+from grid_planner.render import palette
+from grid_planner.render.playback import Frame
+from grid_planner.search.explain import Disconnected
+
+
+class Layer(IntEnum):
+    FREE = 0
+    UNKNOWN = 1
+    BAND = 2
+    WALL = 3
+    REACHABLE = 4
+    CLOSED = 5
+    OPEN = 6
+    ROUTE = 7
+    PATH = 8
+    GAP = 9
+    START = 10
+    GOAL = 11
+
+
+# What a legend says of each layer, and its colour.
+LEGEND = {
+    Layer.START: ("start", palette.START),
+    Layer.GOAL: ("goal", palette.GOAL),
+    Layer.PATH: ("path", palette.PATH),
+    Layer.ROUTE: ("current route", palette.ROUTE),
+    Layer.OPEN: ("open", palette.OPEN),
+    Layer.CLOSED: ("closed", palette.CLOSED_LAST),
+    Layer.REACHABLE: ("reachable", palette.REACHABLE),
+    Layer.GAP: ("tightest gap", palette.PATH),
+    Layer.WALL: ("wall", palette.INK),
+    Layer.BAND: ("too close", palette.BAND),
+    Layer.UNKNOWN: ("unknown", palette.UNKNOWN),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Everything in a picture but the search. Points are in cell lengths."""
+
+    costmap: CostMap
+    title: str
+    caption: str
+    start: Floats
+    goal: Floats
+    path: Floats | None = None
+    reachable: Mask | None = None
+    gap: Floats | None = None
+
+    @classmethod
+    def of(cls, attempt: Attempt) -> "Scene":
+        grid, result = attempt.planner.grid, attempt.result
+        ends = grid.to_cells(attempt.start[:2]), grid.to_cells(attempt.goal[:2])
+        path = grid.to_cells(attempt.plan.poses[:, :2]) if attempt.plan else None
+        reachable = gap = None
+        if isinstance(result, Disconnected):
+            reachable = result.reachable
+            gap = grid.to_cells(result.gap.position) if result.gap else None
+        return cls(
+            attempt.planner.costmap, attempt.title, attempt.summary, *ends, path, reachable, gap
+        )
+
+    def marks(self) -> list[tuple[Layer, Floats]]:
+        """The single points that lie on the map."""
+        points = [(Layer.GAP, self.gap), (Layer.START, self.start), (Layer.GOAL, self.goal)]
+        return [
+            (layer, at) for layer, at in points if at is not None and self.costmap.grid.contains(at)
+        ]
+
+    def bounds(self) -> tuple[Ints, Ints]:
+        """The lowest and highest cell worth showing: maps often have a wide margin of unknown."""
+        grid = self.costmap.grid
+        known = grid.data != UNKNOWN
+        columns, rows = np.flatnonzero(known.any(axis=0)), np.flatnonzero(known.any(axis=1))
+        top = np.array([grid.width - 1, grid.height - 1])
+        if not len(rows):
+            return 0 * top, top
+        points = [(columns[0], rows[0]), (columns[-1], rows[-1]), *(at for _, at in self.marks())]
+        cells = np.vstack([points, *([] if self.path is None else [self.path])]).astype(np.intp)
+        return np.maximum(cells.min(axis=0) - 4, 0), np.minimum(cells.max(axis=0) + 4, top)
+
+
+class Raster:
+    """A scene in at most `width` × `height` blocks. Row 0 is the top of the picture."""
+
+    def __init__(self, scene: Scene, width: int, height: int) -> None:
+        self.scene = scene
+        low, high = scene.bounds()
+        size = high + 1 - low
+        self.block = block = max(math.ceil(size[0] / width), math.ceil(size[1] / height))
+        self._corner = low // block
+        self.width, self.height = (high // block + 1 - self._corner).tolist()
+
+        costs, data = scene.costmap.costs, scene.costmap.grid.data
+        dearest = self._shrink(np.where(data == UNKNOWN, np.uint8(0), costs), np.maximum)
+        self._layers = np.zeros(dearest.shape, np.uint8)
+        self._layers[self._shrink(data == UNKNOWN, np.minimum)] = Layer.UNKNOWN
+        self._layers[self._shrink(costs, np.minimum) == INSCRIBED] = Layer.BAND
+        if scene.reachable is not None:
+            self._layers[self._shrink(scene.reachable, np.maximum)] = Layer.REACHABLE
+        self._layers[dearest == OBSTACLE] = Layer.WALL
+        self._colours = palette.blend(
+            palette.PAPER, palette.COSTLY, np.minimum(dearest / MAX_COST, 1)
+        )
+        for layer in (Layer.UNKNOWN, Layer.BAND, Layer.REACHABLE, Layer.WALL):
+            self._colours[self._layers == layer] = LEGEND[layer][1]
+
+    def locate(self, points: Floats) -> Floats:
+        """Points in cell lengths as (x, y) in blocks, with y downwards."""
+        return np.asarray((points / self.block - self._corner) * (1, -1) + (0, self.height))
+
+    def index(self, points: Floats | Ints) -> tuple[Ints, Ints, Mask]:
+        """The rows and columns of those points that are in the picture, and which those are."""
+        x, y = ((points // self.block).astype(np.intp) - self._corner).T
+        shown = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
+        return self.height - 1 - y[shown], x[shown], shown
+
+    def paint(self, frame: Frame | None) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+        """Each block's layer and colour, with the open and closed cells of a frame."""
+        layers, colours = self._layers.copy(), self._colours.copy()
+        if frame:
+            rows, columns, shown = self.index(frame.closed * frame.block)
+            layers[rows, columns] = Layer.CLOSED
+            colours[rows, columns] = palette.closed(frame.order[shown])
+            rows, columns, _ = self.index(frame.open * frame.block)
+            layers[rows, columns], colours[rows, columns] = Layer.OPEN, palette.OPEN
+            walls = self._layers == Layer.WALL
+            layers[walls], colours[walls] = Layer.WALL, palette.INK
+        return layers, colours
+
+    def line(self, frame: Frame | None) -> tuple[Layer, Floats | None]:
+        """The line to draw, in cell lengths: the current route, and at the end the path."""
+        if frame and not frame.finished:
+            return Layer.ROUTE, frame.route[::-1] + 0.5 if len(frame.route) else None
+        return Layer.PATH, self.scene.path
+
+    def legend(self, searched: bool, moving: bool) -> list[Layer]:
+        """The layers that can appear."""
+        present = {*np.unique(self._layers).tolist(), *(layer for layer, _ in self.scene.marks())}
+        present |= {Layer.OPEN, Layer.CLOSED} if searched else set()
+        present |= {Layer.ROUTE} if moving else set()
+        present |= set() if self.scene.path is None else {Layer.PATH}
+        return [layer for layer in LEGEND if layer in present]
+
+    def _shrink(self, cells: NDArray[np.generic], merge: np.ufunc) -> NDArray[np.uint8]:
+        left, bottom = self._corner * self.block
+        cells = cells[
+            bottom : bottom + self.height * self.block, left : left + self.width * self.block
+        ]
+        for axis in (0, 1):
+            cells = merge.reduceat(cells, np.arange(0, cells.shape[axis], self.block), axis)
+        return np.asarray(cells[::-1])

@@ -1,0 +1,47 @@
+"""Tables of results."""
+
+import io
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from grid_planner.attempt import Attempt
+from grid_planner.errors import PlanningError
+
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
+    """A name and then figures in each row."""
+    result = Table(headers[0], box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for header in headers[1:]:
+        result.add_column(header, justify="right")
+    for row in rows:
+        result.add_row(*map(Text, row))
+    return result
+
+
+def comparison(attempts: Sequence[Attempt]) -> Table:
+    headers = "algorithm", "length (m)", "cost", "clearance (m)", "expanded", "time (ms)"
+    return table(headers, ((each.planner.settings.algorithm, *_figures(each)) for each in attempts))
+
+
+def as_text(drawn: Table) -> str:
+    stream = io.StringIO()
+    Console(file=stream, width=120, color_system=None).print(drawn)
+    return stream.getvalue()
+
+
+def _figures(attempt: Attempt) -> list[str]:
+    plan = attempt.result
+    if isinstance(plan, PlanningError):
+        return [plan.code]
+    clearance = "-" if attempt.clearance is None else f"{attempt.clearance:.2f}"
+    return [
+        f"{plan.length:.2f}",
+        f"{plan.cost:.1f}",
+        clearance,
+        f"{plan.expanded:,}",
+        f"{plan.seconds * 1000:.2f}",
+    ]

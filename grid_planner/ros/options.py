@@ -1,0 +1,38 @@
+"""The planner node's parameters: every planning setting, and those of the node itself."""
+
+from dataclasses import dataclass
+
+from grid_planner.settings import Settings, option
+
+
+@dataclass(frozen=True)
+class NodeOptions(Settings):
+    start_source: str = option(
+        "auto", "Where the robot's pose comes from.", choices=("auto", "tf", "odom", "initialpose")
+    )
+    robot_base_frame: str = option("base_link", "The robot's frame in TF.")
+    pose_timeout: float = option(
+        2.0, "Seconds without news after which the robot's pose is stale.", (0.2, 3600)
+    )
+    replan: str = option(
+        "when_needed",
+        "When the path to the current goal is planned again.",
+        choices=("when_needed", "always", "never"),
+    )
+    stray_distance: float = option(
+        0.5, "Metres off its path at which a robot gets a new one.", (0.01, 100)
+    )
+    arrival_distance: float = option(
+        0.25, "Metres from the path's end that count as there.", (0, 100)
+    )
+    blocked_wait: float = option(
+        0.0, "Seconds that a blocked service or action request waits for a newer map.", (0, 60)
+    )
+    replay_duration: float = option(0.0, "Seconds that a replay takes; 0 shows the end.", (0, 3600))
+    marker_budget: int = option(
+        50_000, "Cells drawn before they merge into blocks.", (100, 1_000_000)
+    )
+
+    def planning(self) -> dict[str, object]:
+        """Those that are keyword arguments of `Planner`."""
+        return {name: getattr(self, name) for name in Settings.options()}

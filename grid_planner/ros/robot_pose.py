@@ -1,0 +1,146 @@
+"""Where the robot is: from TF, odometry or RViz's 2D Pose Estimate."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import PoseWithCovarianceStamped
+from nav_msgs.msg import Odometry
+from rclpy.node import Node
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+
+from grid_planner.errors import InputError, NoStart, NoTransform
+from grid_planner.ros.convert import Planar, Stamped, frame_name, planar
+from grid_planner.ros.frames import Frames
+from grid_planner.ros.options import NodeOptions
+from grid_planner.ros.topics import Polled
+
+SOURCES = "tf", "odom", "initialpose"  # Best first.
+CLOCK_SKEW = 60  # Seconds. A pose stamped further from now is on another clock.
+
+
+class StalePose(NoStart):
+    """A live source has gone quiet."""
+
+
+class RobotPose:
+    """A pose is stale when no new one has come for `pose_timeout`, on the node's own clock.
+
+    So a paused simulator keeps its pose, and so does a robot whose stamps are on another clock.
+    """
+
+    def __init__(
+        self,
+        node: Node,
+        frames: Frames,
+        options: NodeOptions,
+        on_estimate: Callable[[], None],
+        refuse: Callable[[str], None],
+    ) -> None:
+        self._node, self._frames, self._options = node, frames, options
+        self._on_estimate, self._refuse = on_estimate, refuse
+        self.source: str | None = None  # The last one that worked.
+        self.clock_problem: str | None = None
+        self._odometry: Stamped | None = None
+        self._estimate: Stamped | None = None
+        self._tf_stamp: Time | None = None
+        self._heard = {"tf": 0.0, "odom": 0.0}
+        newest = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+        self._odom = Polled(node, Odometry, "odom", newest)
+        node.create_subscription(PoseWithCovarianceStamped, "initialpose", self._set_estimate, 5)
+
+    def configure(self, options: NodeOptions) -> None:
+        old, self._options = self._options, options
+        if (old.start_source, old.robot_base_frame) != (
+            options.start_source,
+            options.robot_base_frame,
+        ):
+            self.source = None
+
+    def forget(self) -> None:
+        self.poll()
+        self._odometry = self._tf_stamp = None
+
+    def poll(self) -> None:
+        self._frames.poll()
+        for message in self._odom.take():
+            try:
+                self._odometry = Stamped.read("pose", message.header, message.pose.pose)
+                self._heard["odom"] = self._now()
+            except InputError as error:
+                self._refuse(f"odometry refused: {error}")
+
+    def watch(self, frame: str) -> None:
+        """Call often, even with no goal: a pose's age is counted from when it was first seen."""
+        self.poll()
+        if frame:
+            with suppress(NoStart):
+                self.locate(frame)
+
+    def locate(self, frame: str) -> Planar:
+        """The robot's pose in the map's frame. Raises `NoStart`."""
+        self.poll()
+        sources: tuple[str, ...] = (self._options.start_source,)
+        if sources == ("auto",):
+            sources = SOURCES[: SOURCES.index(self.source or SOURCES[-1]) + 1]
+        readers = {"tf": self._from_tf, "odom": self._from_odom, "initialpose": self._from_estimate}
+        reasons = []
+        for source in sources:
+            try:
+                found = readers[source](frame)
+            except (NoStart, NoTransform) as error:
+                if source == self.source and source != "initialpose":
+                    raise StalePose(f"the robot's pose is stale: {error}") from error
+                reasons.append(str(error))
+            else:
+                self.source = source
+                return planar(found.pose)
+        raise NoStart(f"the robot's pose is not known: {'; '.join(reasons)}")
+
+    def _from_tf(self, frame: str) -> Stamped:
+        base = frame_name(self._options.robot_base_frame)
+        found = self._frames.origin_of(base, frame)
+        is_static = not (found.stamp.sec or found.stamp.nanosec)
+        if is_static or found.stamp != self._tf_stamp:
+            self._tf_stamp, self._heard["tf"] = found.stamp, self._now()
+        return self._if_fresh(found, "tf", f"TF from '{base}' to '{frame}'")
+
+    def _from_odom(self, frame: str) -> Stamped:
+        if self._odometry is None:
+            raise NoStart(f"nothing has arrived on {self._odom.topic}")
+        if not self._odometry.frame:
+            raise NoStart(f"the odometry on {self._odom.topic} names no frame")
+        return self._frames.convert(self._if_fresh(self._odometry, "odom", self._odom.topic), frame)
+
+    def _from_estimate(self, frame: str) -> Stamped:
+        if self._estimate is None:
+            raise NoStart("no 2D Pose Estimate has been set")
+        self._estimate = self._frames.convert(self._estimate, frame)
+        return self._estimate
+
+    def _if_fresh(self, found: Stamped, source: str, name: str) -> Stamped:
+        now, timeout = self._now(), self._options.pose_timeout
+        self._heard[source] = self._heard[source] or now  # Simulated time is 0 until it begins.
+        if now - self._heard[source] > timeout:
+            raise NoStart(f"{name} has been silent for over {timeout:g} s")
+        self.clock_problem = None
+        if found.stamp.sec and abs(found.stamp.sec - self._heard[source]) > CLOCK_SKEW:
+            self.clock_problem = (
+                f"{name} is on another clock than this node; set use_sim_time alike"
+            )
+        return found
+
+    def _set_estimate(self, message: PoseWithCovarianceStamped) -> None:
+        try:
+            self._estimate = Stamped.read("pose", message.header, message.pose.pose)
+        except InputError as error:
+            self._refuse(f"2D Pose Estimate refused: {error}")
+            return
+        if self._options.start_source in ("auto", "initialpose") and self.source not in (
+            "tf",
+            "odom",
+        ):
+            self._on_estimate()
+
+    def _now(self) -> float:
+        return float(self._node.get_clock().now().nanoseconds) / 1e9

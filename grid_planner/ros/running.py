@@ -1,0 +1,46 @@
+"""Running a node until Ctrl-C."""
+
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+import rclpy
+from rclpy.clock import Clock, ClockType
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from grid_planner.errors import InputError, printable
+
+
+def steady_timer(node: Node, seconds: float, callback: Callable[[], None]) -> None:
+    """A timer that goes on while a simulator is paused."""
+    node.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+
+def run(make_node: Callable[[], Node]) -> int:
+    """The exit status. The node needs a timer, on which a signal is noticed."""
+    signals: list[Any] = []
+    # rclpy's own handler would shut ROS down under the workers, before they have stopped.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *details: signals.append(details))
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        node = make_node()
+    except InputError as error:
+        print(f"cannot start: {printable(error)}", file=sys.stderr)
+        rclpy.shutdown()
+        return 2
+
+    executor = SingleThreadedExecutor()
+    executor.add_node(node)
+    while not signals:
+        try:
+            executor.spin_once()
+        except Exception:  # One bad message must not take the robot's planner away.
+            node.get_logger().error(traceback.format_exc())
+    node.destroy_node()
+    rclpy.shutdown()
+    return 0

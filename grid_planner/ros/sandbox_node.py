@@ -1,0 +1,124 @@
+"""The demo's world as a node. Wall editing lives here, far from any real robot's map."""
+
+import sys
+import time
+
+import numpy as np
+from geometry_msgs.msg import PointStamped, PoseWithCovarianceStamped, TransformStamped, Vector3
+from nav_msgs.msg import OccupancyGrid, Odometry, Path
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+from std_msgs.msg import Header
+from std_srvs.srv import Trigger
+
+from grid_planner.errors import InputError
+from grid_planner.grid import Grid
+from grid_planner.ros import convert
+from grid_planner.ros.frames import tf2_ros
+from grid_planner.ros.parameters import Parameters
+from grid_planner.ros.running import run, steady_timer
+from grid_planner.ros.topics import LATCHED
+from grid_planner.sandbox import Robot, SandboxOptions, make_map, toggle_wall
+
+FRAME, ROBOT_FRAME = "map", "base_link"
+TICK = 0.04  # Seconds.
+
+
+class SandboxNode(Node):
+    def __init__(self) -> None:
+        super().__init__("sandbox")
+        self._maps = self.create_publisher(OccupancyGrid, "map", LATCHED)
+        self._odometry = self.create_publisher(Odometry, "odom", 1)
+        self._tf = tf2_ros and tf2_ros.TransformBroadcaster(self)
+        self._options = Parameters(self, SandboxOptions, self._configure)
+        self._load(self._options.values)
+        self.create_subscription(Path, "plan", self._on_plan, 1)
+        self.create_subscription(PoseWithCovarianceStamped, "initialpose", self._on_estimate, 5)
+        self.create_subscription(PointStamped, "clicked_point", self._on_click, 20)
+        self.create_service(Trigger, "~/new_map", self._new_map)
+        self.create_service(Trigger, "~/undo_edits", self._undo_edits)
+        self._ticked = time.monotonic()
+        steady_timer(self, TICK, self._tick)
+
+    def _configure(self, options: SandboxOptions) -> None:
+        old = self._options.values
+        if options.changed(speed=old.speed, brush_radius=old.brush_radius) != old:
+            self._load(options)
+
+    def _load(self, options: SandboxOptions) -> None:
+        made = make_map(options)
+        if made.warning:
+            self.get_logger().warning(made.warning)
+        self._original = made.grid
+        self._robot = Robot(*made.grid.centres(made.start or (0, 0)).tolist())
+        self._publish_pose()
+        self._restore()
+
+    def _restore(self) -> None:
+        original = self._original
+        self._grid = Grid(original.data.copy(), original.resolution, original.origin)
+        self._maps.publish(convert.from_grid(self._header(), self._grid))
+
+    def _new_map(self, request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        seed = self._options.values.seed + 1
+        result = self.set_parameters([Parameter("seed", value=seed)])[0]
+        response.success, response.message = result.successful, result.reason or f"seed {seed}"
+        return response
+
+    def _undo_edits(self, request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        self._restore()
+        response.success, response.message = True, "the map is as it was made"
+        return response
+
+    def _on_click(self, message: PointStamped) -> None:
+        try:
+            self._check_frame(message.header)
+            position = message.point.x, message.point.y
+            toggle_wall(self._grid, position, self._options.values.brush_radius)
+            self._maps.publish(convert.from_grid(self._header(), self._grid))
+        except InputError as error:
+            self.get_logger().error(f"click refused: {error}")
+
+    def _on_estimate(self, message: PoseWithCovarianceStamped) -> None:
+        try:
+            self._check_frame(message.header)
+            convert.check_finite("pose", message.pose.pose)
+            self._robot.put_down(*convert.planar(message.pose.pose))
+            self._publish_pose()
+        except InputError as error:
+            self.get_logger().error(f"2D Pose Estimate refused: {error}")
+
+    def _on_plan(self, message: Path) -> None:
+        poses = np.array([convert.planar(each.pose) for each in message.poses]).reshape(-1, 3)
+        self._robot.follow(poses, lag=self._options.values.speed * 0.5)
+
+    def _tick(self) -> None:
+        before, self._ticked = self._ticked, time.monotonic()
+        self._robot.drive(self._options.values.speed * min(self._ticked - before, 2 * TICK))
+        self._publish_pose()
+
+    def _publish_pose(self) -> None:
+        message = Odometry(header=self._header(), child_frame_id=ROBOT_FRAME)
+        message.pose.pose = pose = convert.to_pose(*self._robot.pose)
+        self._odometry.publish(message)
+        if self._tf:
+            transform = TransformStamped(header=message.header, child_frame_id=ROBOT_FRAME)
+            transform.transform.translation = Vector3(x=pose.position.x, y=pose.position.y)
+            transform.transform.rotation = pose.orientation
+            self._tf.sendTransform(transform)
+
+    def _header(self) -> Header:
+        return Header(frame_id=FRAME, stamp=self.get_clock().now().to_msg())
+
+    def _check_frame(self, header: Header) -> None:
+        frame = convert.frame_name(header.frame_id)
+        if frame not in ("", FRAME):
+            raise InputError(f"it is in '{frame}'; set RViz's fixed frame to '{FRAME}'")
+
+
+def main() -> int:
+    return run(SandboxNode)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

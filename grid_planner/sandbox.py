@@ -1,0 +1,91 @@
+"""A small world to plan in: a map whose walls can be edited, and a robot that follows a path."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from grid_planner.errors import InputError
+from grid_planner.grid import FREE, OCCUPIED, Floats, Grid, cell_of, place
+from grid_planner.kernels import squared_clearance
+from grid_planner.maps import MapFile, generate, read_map
+from grid_planner.path.shape import lengths
+from grid_planner.settings import Options, option
+
+REJOIN_DISTANCE = 0.5  # Metres. A robot that is put down further from its path waits for a new one.
+
+
+@dataclass(frozen=True)
+class SandboxOptions(Options):
+    map: str = option("floor_plan", "floor_plan, random, maze, or the path of a map file.")
+    size: int = option(20, "Cells along each side of a random map or a maze.", (10, 1000))
+    wall_share: float = option(0.25, "The share of a random map that is wall.", (0, 0.9))
+    seed: int = option(0, "The same seed gives the same random map or maze.", (0, 2**31 - 1))
+    speed: float = option(1.0, "Metres per second; 0 holds the robot still.", (0, 100))
+    brush_radius: float = option(0.2, "Metres around a click that change with it.", (0, 10))
+
+
+def make_map(options: SandboxOptions) -> MapFile:
+    """The map, with a start for the robot."""
+    kind = options.map.strip().lower()
+    if kind == "floor_plan":
+        grid = generate.floor_plan()
+        return MapFile(grid, cell_of(grid.to_cells(generate.LOBBY)))
+    if kind == "random":
+        return MapFile(
+            generate.random_walls(options.size, options.wall_share, options.seed), (0, 0)
+        )
+    if kind == "maze":
+        return MapFile(generate.maze(options.size, options.seed), (0, 0))
+    found = read_map(options.map)
+    roomiest = squared_clearance(found.grid.data != FREE, 40).argmax()
+    row, column = divmod(int(roomiest), found.grid.width)
+    return MapFile(found.grid, found.start or (column, row), warning=found.warning)
+
+
+def toggle_wall(grid: Grid, position: tuple[float, float], brush_radius: float) -> None:
+    """Erase around a click on a wall, and draw around any other."""
+    point = grid.to_cells(position)
+    if not grid.contains(point):
+        raise InputError(f"the point {place(position)} is off the map: {grid.extent()}")
+    column, row = cell_of(point)
+    reach = brush_radius / grid.resolution + 1e-9
+    window = grid.window((column, row), int(reach))
+    rows, columns = np.ogrid[window]
+    brush = np.hypot(rows - row, columns - column) <= reach
+    grid.data[window][brush] = FREE if grid.data[row, column] == OCCUPIED else OCCUPIED
+
+
+class Robot:
+    """Follows its path exactly and blindly, so only the planner keeps it off the walls."""
+
+    def __init__(self, x: float, y: float) -> None:
+        self.pose = x, y, 0.0
+        self._ahead = np.empty((0, 3))
+
+    def put_down(self, x: float, y: float, yaw: float) -> None:
+        self.pose = x, y, yaw
+        self.follow(self._ahead, math.inf)
+
+    def follow(self, poses: Floats, lag: float) -> None:
+        """Take a path (N×3), along which the robot may already have come up to `lag` metres."""
+        self._ahead = poses[:0]
+        if len(poses):
+            early = np.append(0, np.cumsum(lengths(poses[:, :2]))) <= lag
+            offsets = np.hypot(*(poses[early, :2] - self.pose[:2]).T)
+            nearest = int(offsets.argmin())
+            after = poses[min(nearest + 1, len(poses) - 1), :2]
+            passed = math.dist(self.pose[:2], after) <= math.dist(poses[nearest, :2], after)
+            if passed or offsets[nearest] <= REJOIN_DISTANCE:
+                self._ahead = poses[min(nearest + passed, len(poses) - 1) :]
+
+    def drive(self, metres: float) -> None:
+        while metres > 0 and len(self._ahead):
+            (x, y, _), target = self.pose, self._ahead[0]
+            distance = math.dist((x, y), target[:2])
+            if distance <= metres:
+                self.pose, self._ahead = tuple(target.tolist()), self._ahead[1:]
+            else:
+                yaw = math.atan2(target[1] - y, target[0] - x)
+                self.pose = x + metres * math.cos(yaw), y + metres * math.sin(yaw), yaw
+            metres -= distance

@@ -1,0 +1,134 @@
+"""The installed planner node in another process, with a client on each of its topics."""
+
+import time
+
+import numpy as np
+from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped
+from nav_msgs.msg import OccupancyGrid, Odometry, Path
+from std_msgs.msg import Header
+from std_srvs.srv import Trigger
+from visualization_msgs.msg import MarkerArray
+
+from grid_planner.ros import convert
+from grid_planner.ros.client import Client, stamped
+from grid_planner.ros.topics import LATCHED
+
+
+class Rig(Client):
+    def __init__(self, log_file):
+        self._log_file = log_file
+        self._stream = log_file.open("w")
+        super().__init__("test", self._stream)
+        self._publishers = {}
+        self.paths = self.collect(Path, "plan")
+        self.reports = self.collect(DiagnosticArray, "diagnostics")
+        self.robot = None
+        self.node.create_timer(0.03, self._publish_odometry)
+
+    def __exit__(self, *exception):
+        super().__exit__(*exception)
+        self._stream.close()
+
+    @property
+    def log(self):
+        return self._log_file.read_text()
+
+    def start_planner(self, **parameters):
+        self.planner = self.start("planner_node", **parameters)
+        self.wait(lambda: self.node.count_publishers("plan") and self.reports, "the planner")
+        return self
+
+    def publisher(self, kind, topic, qos=10):
+        if topic not in self._publishers:
+            self._publishers[topic] = self.node.create_publisher(kind, topic, qos)
+            self.wait(self._publishers[topic].get_subscription_count, f"a subscriber to {topic}")
+        return self._publishers[topic]
+
+    def send_map(self, grid, frame="map", topic="map"):
+        """Returns once the planner has taken the map."""
+        message = convert.from_grid(Header(frame_id=frame), grid)
+        self.send(message, topic, LATCHED)
+
+    def send(self, message, topic, qos=10):
+        """Publish, and let the node take the message before whatever is sent next."""
+        self.publisher(type(message), topic, qos).publish(message)
+        self.idle(0.08)
+
+    def send_goal(self, *pose, frame="map"):
+        self.paths.clear()
+        self.publisher(PoseStamped, "goal_pose").publish(stamped(*pose, frame=frame))
+
+    def estimate(self, *pose, frame="map"):
+        message = PoseWithCovarianceStamped(header=Header(frame_id=frame))
+        message.pose.pose = convert.to_pose(*pose)
+        self.send(message, "initialpose")
+
+    def place_robot(self, x, y, frame="map"):
+        """From now on, odometry says that it is here."""
+        self.publisher(Odometry, "odom")
+        self.robot = Odometry(header=Header(frame_id=frame))
+        self.robot.pose.pose = convert.to_pose(x, y)
+        self.idle(0.15)
+
+    def plan_to(self, *pose, frame="map"):
+        self.idle(0.02)
+        self.send_goal(*pose, frame=frame)
+        return self.next_path()
+
+    def next_path(self):
+        return poses_of(self.wait(lambda: self.paths, "a path").pop(0))
+
+    def report(self, text="", **expected):
+        """The newest diagnostics, once they have these values and this text."""
+
+        def newest():
+            status = self.reports[-1].status[0]
+            values = {pair.key: pair.value for pair in status.values}
+            return expected.items() <= values.items() and text in status.message and values
+
+        return self.wait(newest, f"diagnostics with {text!r} and {expected}")
+
+    def logged(self, text):
+        return self.wait(lambda: text in self.log, f"{text!r} in the log")
+
+    def watch_markers(self):
+        self.markers = self.collect(MarkerArray, "grid_planner/markers")
+
+    def layers(self, condition=lambda layers: "closed" in layers):
+        """The newest markers by namespace, once they meet the condition."""
+
+        def newest():
+            layers = {}
+            for marker in self.markers[-1].markers if self.markers else ():
+                layers.setdefault(marker.ns, []).append(marker)
+            return condition(layers) and layers
+
+        return self.wait(newest, "markers")
+
+    def trigger(self, service):
+        return self.call(Trigger, service)
+
+    def idle(self, seconds):
+        end = time.monotonic() + seconds
+        self.wait(lambda: time.monotonic() > end, "time to pass", seconds + 30)
+
+    def _publish_odometry(self):
+        if self.robot:
+            self._publishers["odom"].publish(self.robot)
+
+
+def poses_of(path):
+    return np.reshape([convert.planar(each.pose) for each in path.poses], (-1, 3))
+
+
+def cells_of(layers, name):
+    """The cells of a layer, on a map of 1 m cells."""
+    return {(int(p.x), int(p.y)) for marker in layers.get(name, ()) for p in marker.points}
+
+
+def occupancy(width, height, data, resolution=1.0):
+    """A map message that need not be valid."""
+    message = OccupancyGrid(header=Header(frame_id="map"), data=data)
+    message.info.width, message.info.height, message.info.resolution = width, height, resolution
+    return message

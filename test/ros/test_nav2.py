@@ -1,0 +1,181 @@
+"""Nav2's actions over DDS."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import oracle
+import pytest
+import yaml
+from action_msgs.msg import GoalStatus
+from nav_msgs.srv import GetPlan
+from rclpy.action import ActionClient
+from rig import poses_of
+from samples import INTERFACES, ROOT, grid_with
+
+from grid_planner import Grid, Planner
+from grid_planner.ros.client import stamped
+
+actions = pytest.importorskip("nav2_msgs.action")
+ToPose, ThroughPoses = actions.ComputePathToPose, actions.ComputePathThroughPoses
+NAMES = {ToPose: "compute_path_to_pose", ThroughPoses: "compute_path_through_poses"}
+ALL = slice(None)
+
+
+class Navigator:
+    def __init__(self, rig):
+        self.rig = rig
+        self.clients = {
+            kind: ActionClient(rig.node, kind, f"grid_planner/{name}")
+            for kind, name in NAMES.items()
+        }
+        rig.wait(
+            lambda: all(each.server_is_ready() for each in self.clients.values()), "the actions"
+        )
+
+    def send(self, *stops, through=False, start=None, frame="map", planner_id=""):
+        kind = ThroughPoses if through else ToPose
+        goal = kind.Goal(
+            planner_id=planner_id, use_start=start is not None, start=stamped(*start or (0, 0))
+        )
+        poses = [stamped(*stop, frame=frame) for stop in stops]
+        if not through:
+            goal.goal = poses.pop()
+            if poses:
+                goal.viapoints = poses
+        elif isinstance(goal.goals, list):
+            goal.goals = poses
+        else:
+            goal.goals.header.frame_id = frame
+            goal.goals.goals = [stamped(*stop, frame="") for stop in stops]
+        return self.finish(self.clients[kind].send_goal_async(goal))
+
+    def result(self, handle):
+        return self.finish(handle.get_result_async())
+
+    def path(self, *stops, **options):
+        response = self.result(self.send(*stops, **options))
+        assert response.status == GoalStatus.STATUS_SUCCEEDED
+        assert getattr(response.result, "error_code", 0) == 0
+        assert getattr(response.result, "last_reached_index", -1) == -1
+        assert response.result.planning_time.sec or response.result.planning_time.nanosec
+        return poses_of(response.result.path)
+
+    def fails(self, code, text, *stops, **options):
+        response = self.result(self.send(*stops, **options))
+        assert response.status == GoalStatus.STATUS_ABORTED
+        assert not response.result.path.poses
+        if os.environ.get("GRID_PLANNER_NAV2", os.environ.get("ROS_DISTRO")) != "humble":
+            assert response.result.error_code == code
+            assert text in response.result.error_msg
+
+    def finish(self, future):
+        self.rig.wait(future.done, "the action server")
+        return future.result()
+
+
+@pytest.mark.parametrize("through", [False, True])
+def test_fields_and_codes(ros, through):
+    nav, base = Navigator(ros), 300 if through else 200
+    nav.fails(base, "no publisher", (1.5, 0.5), through=through)
+    ros.send_map(grid_with(10, 10, [(8, ALL)]))
+    nav.fails(base + 2, "pose is not known", (1.5, 0.5), through=through)
+    ros.place_robot(0.5, 0.5)
+    for offset, text, goal, options in [
+        (1, "GridBased, astar", (1.5, 0.5), {"planner_id": "SmacHybrid"}),
+        (2, "'attic'", (1.5, 0.5), {"frame": "attic"}),
+        (3, "off the map", (1.5, 0.5), {"start": (-1, 0)}),
+        (4, "off the map", (11.5, 0.5), {}),
+        (5, "on an obstacle", (1.5, 0.5), {"start": (8.5, 0.5)}),
+        (6, "on an obstacle", (8.5, 0.5), {}),
+        (8, "walled in", (9.5, 0.5), {}),
+    ]:
+        nav.fails(base + offset, text, goal, through=through, **options)
+
+    ros.paths.clear()
+    for planner_id in ("", "GridBased", "BFS"):
+        path = nav.path((3.5, 0.5, 1.0), through=through, planner_id=planner_id)
+        assert path[:, 0].tolist() == [0.5, 1.5, 2.5, 3.5]
+    ros.report(algorithm="bfs")
+    ros.wait(lambda: ros.paths and ros.paths[-1].poses, "the path on its topic")
+    assert poses_of(ros.paths[-1]) == pytest.approx(path)
+    if through:
+        nav.fails(309, "no poses", through=True)
+    if through or hasattr(ToPose.Goal(), "viapoints"):
+        path = nav.path((3.5, 0.5), (3.5, 0.5), (3.5, 3.5), through=through)
+        assert path[:, :2].sum(axis=1).tolist() == [1, 2, 3, 4, 5, 6, 7]
+    ros.set(max_planning_time=1e-6)
+    nav.fails(base + 7, "max_planning_time", (3.5, 0.5), through=through)
+
+
+@pytest.mark.parametrize("distro", ["humble", "kilted", "lyrical"])
+def test_the_other_distros(distro):
+    if not (INTERFACES / f"nav2_{distro}").is_dir():
+        pytest.skip(f"nav2_msgs of {distro} has not been generated")
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "-p",
+        "no:cacheprovider",
+        f"{__file__}::test_fields_and_codes",
+    ]
+    run = subprocess.run(
+        command, env=os.environ | {"GRID_PLANNER_NAV2": distro}, capture_output=True, text=True
+    )
+    assert "2 passed" in run.stdout, run.stdout
+
+
+def test_requests_of_all_kinds_leave_one_another_alone(ros):
+    nav = Navigator(ros)
+    ros.set(algorithm="theta_star", heuristic_weight=0, max_planning_time=600)
+    ros.send_map(grid_with(4000, 4000))
+    ros.estimate(0.5, 0.5)
+    slow, doomed = nav.send((1200.5, 0.5)), nav.send((3999.5, 3999.5))
+    ros.send_goal(5.5, 0.5)
+    request = GetPlan.Request(start=stamped(0.5, 0.5), goal=stamped(7.5, 0.5))
+    assert poses_of(ros.call(GetPlan, "grid_planner/get_plan", request).plan)[-1, 0] == 7.5
+    ros.wait(lambda: any(poses_of(path)[-1, 0] == 5.5 for path in ros.paths), "the topic's path")
+    assert nav.finish(doomed.cancel_goal_async()).goals_canceling
+    assert nav.result(doomed).status == GoalStatus.STATUS_CANCELED
+    assert poses_of(nav.result(slow).result.path)[-1, 0] == 1200.5
+
+
+def test_a_navigation_as_bt_navigator_runs_it(rig):
+    """A request each second on a changing costmap, a recovery, a hopeless goal and a cancel."""
+
+    def publish(*walls):
+        grid = grid_with(120, 80, [(slice(55, 65), slice(25, 55)), *walls], 0.05)
+        costmap = Grid(Planner(grid).costmap.to_occupancy(), 0.05)
+        rig.send_map(costmap)
+        return costmap
+
+    parameters = yaml.safe_load((ROOT / "config" / "nav2.yaml").read_text())["/**"][
+        "ros__parameters"
+    ]
+    nav, goal = Navigator(rig.start_planner(**parameters | {"start_source": "odom"})), (5.5, 2.0)
+    for second in range(4):
+        costmap = publish((20 + 20 * second, 78))
+        rig.place_robot(0.5 + 0.1 * second, 2.1 if second % 2 else 1.9)
+        path = nav.path(goal, planner_id="GridBased")
+        assert not oracle.touches(costmap.to_cells(path[:, :2]), costmap.data >= 99)
+        assert path[np.argmax(path[:, 0] > 3), 1] < 2  # It keeps to the side that it first took.
+        rig.idle(0.75)
+
+    # The recovery asks again before the cleared costmap has been published.
+    publish((90, ALL))
+    nav.fails(208, "walled in", goal)
+    retry = nav.send(goal)
+    rig.idle(0.5)
+    publish()
+    assert poses_of(nav.result(retry).result.path)[-1, :2].tolist() == list(goal)
+
+    assert np.hypot(*(nav.path((2.76, 2.0))[-1, :2] - (2.76, 2.0))) <= 0.5
+    publish((90, ALL))
+    waiting = nav.send(goal)
+    nav.finish(waiting.cancel_goal_async())
+    assert nav.result(waiting).status == GoalStatus.STATUS_CANCELED
+    publish()
+    assert nav.path(goal)[-1, :2].tolist() == list(goal)

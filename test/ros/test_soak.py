@@ -1,0 +1,80 @@
+"""Everything at once. `make soak` runs it for ten minutes."""
+
+import math
+import os
+import re
+import time
+from pathlib import Path
+
+import numpy as np
+from geometry_msgs.msg import PoseStamped
+from nav_msgs.msg import OccupancyGrid
+from rig import occupancy, poses_of
+from std_msgs.msg import Header
+from visualization_msgs.msg import MarkerArray
+
+from grid_planner import Grid
+from grid_planner.algorithms import ALGORITHMS
+from grid_planner.maps import generate
+from grid_planner.ros import convert
+from grid_planner.ros.client import stamped
+
+SECONDS = float(os.environ.get("GRID_PLANNER_SOAK", 10))
+
+
+def megabytes(process):
+    return (
+        int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1000
+    )
+
+
+def test_soak(rig):
+    rng, floor = np.random.default_rng(0), generate.floor_plan()
+    rig.start_planner().send_map(floor)
+    rig.place_robot(*generate.LOBBY)
+    maps, goals = rig.publisher(OccupancyGrid, "map"), rig.publisher(PoseStamped, "goal_pose")
+    markers = rig.collect(MarkerArray, "grid_planner/markers", 1, raw=True)
+
+    def change_map():
+        grown = int(rng.choice([0, 0, 0, 20]))
+        data = np.pad(floor.data, (grown, 0), constant_values=-1)
+        for y, x in rng.integers(0, (190, 310), (6, 2)):
+            data[y : y + 10, x : x + 10] = 100
+        grid = Grid(data, 0.05, (-0.05 * grown, -0.05 * grown, 0))
+        good = convert.from_grid(Header(frame_id="map"), grid)
+        maps.publish(good if rng.random() > 0.1 else occupancy(9, 9, [0] * 5))
+
+    def send_goal():
+        x = rng.uniform(-1, 17) if rng.random() > 0.05 else math.nan
+        goals.publish(
+            stamped(x, rng.uniform(0, 10), frame="map" if rng.random() > 0.05 else "attic")
+        )
+
+    timers = [rig.node.create_timer(0.1, change_map), rig.node.create_timer(0.05, send_goal)]
+    memory, answers, end = [], 0, time.monotonic() + SECONDS
+    while time.monotonic() < end:
+        rig.set(
+            algorithm=str(rng.choice([*ALGORITHMS, "nonsense"])),
+            robot_radius=float(rng.choice([0.1, 0.22, 0.6, -1])),
+            replay_duration=int(rng.integers(2)),
+        )
+        rig.idle(0.25)
+        answers += len(rig.paths)
+        memory.append(megabytes(rig.planner))
+        for messages in (rig.paths, rig.reports, markers):
+            messages.clear()
+    for timer in timers:
+        timer.cancel()
+
+    rig.set(robot_radius=0.22)
+    rig.send_map(floor)
+    rig.send_goal(*generate.WORKSHOP)
+    rig.wait(
+        lambda: rig.paths and poses_of(rig.paths[-1])[-1:, 0].tolist() == [14.5], "the last goal"
+    )
+    early, late = (float(np.median(part)) for part in np.array_split(memory, 4)[1::2])
+    print(
+        f"{answers} paths in {SECONDS:g} s; {early:.0f} MB in the second quarter, {late:.0f} MB in the last"
+    )
+    assert answers > 2 * SECONDS
+    assert late < early + 30
