@@ -47,28 +47,28 @@ clean:
 $(VENV):
 	$(PYTHON) -m venv --clear $(VENV_FLAGS) .venv
 	$(PIP) "cython>=3.0.8" setuptools wheel
-	touch $@
+	@touch $@
 
 .venv/.installed: $(VENV) setup.py
 	@echo "Installing, and compiling the kernels. This takes a minute or two, once."
 	$(PIP) --editable ".[$(EXTRAS)]"
-	touch $@ .venv/.compiled
+	@touch $@ .venv/.compiled
 
 # A compiled module hides its source, so an edit takes effect only through this.
 .venv/.compiled: $(KERNELS) | .venv/.installed
-	test -z "$$(find $(KERNELS) -newer $@)" || $(BIN)/python setup.py --quiet build_ext --inplace
-	touch $@
+	@test -z "$$(find $(KERNELS) -newer $@)" || $(BIN)/python setup.py --quiet build_ext --inplace
+	@touch $@
 
 # map_msgs and nav2_msgs have no wheels, so the tests get their own.
 .venv/.interfaces: $(wildcard test/interfaces/*.*) | .venv/.installed
 	$(PIP) --requirement test/interfaces/requirements.txt
 	$(BIN)/python test/interfaces/build.py .venv/interfaces
-	touch $@
+	@touch $@
 
 .venv/.lint: | .venv/.installed
 	$(PIP) ruff==0.17.8 mypy==2.5.0 types-PyYAML
-	touch $@
+	@touch $@
 
 .venv/.bench: | .venv/.installed
 	$(PIP) pyastar2d==1.1.4 w9-pathfinding==0.1.3 matplotlib
-	touch $@
+	@touch $@

@@ -93,15 +93,15 @@ class Grid:
             )
             # A point typed on a cell's edge must not fall short of it by a rounding error.
             edges = np.rint(points)
-            return np.where(abs(points - edges) < 1e-7, edges, points)
+            return np.asarray(np.where(abs(points - edges) < 1e-7, edges, points))
 
     def to_metres(self, points: ArrayLike) -> Floats:
         """The inverse of `to_cells`."""
-        return np.asarray(points, float) @ (self._axes() * self.resolution) + self.origin[:2]
+        return np.asarray(np.dot(points, self._axes() * self.resolution) + self.origin[:2])
 
     def centres(self, cells: ArrayLike) -> Floats:
         """The centres in metres of (column, row) cells."""
-        return self.to_metres(np.asarray(cells) + 0.5)
+        return self.to_metres(centred(cells))
 
     def contains(self, point: Sequence[float] | Floats) -> bool:
         """Whether a cell, or a point in cell lengths, is on the map."""
@@ -124,6 +124,11 @@ class Grid:
     def _axes(self) -> Floats:
         cos, sin = math.cos(self.origin[2]), math.sin(self.origin[2])
         return np.array([[cos, sin], [-sin, cos]])
+
+
+def centred(cells: ArrayLike) -> Floats:
+    """The centres of cells, in cell lengths."""
+    return np.asarray(np.add(cells, 0.5))
 
 
 def cell_of(point: Floats) -> Cell:

@@ -1,6 +1,7 @@
 """Judges that share no code with the planner: scipy's graph search and plain geometry."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 from scipy import ndimage, sparse
@@ -80,14 +81,14 @@ def touches(points, mask):
     return any(
         (inside(a, b, cells, -1e-7) > 0).any()
         or (inside(a, b, corners - 0.5, 1e-6 - 0.5) >= 0).any()
-        for a, b in zip(points[:-1], points[1:], strict=True)
+        for a, b in pairwise(points)
     )
 
 
 def line_integral(points, costs, multiplier=2.0):
     """The cost of a polyline in cell lengths: each cell's weight times the length inside it."""
     total = 0.0
-    for a, b in zip(points[:-1], points[1:], strict=True):
+    for a, b in pairwise(points):
         low, high = np.minimum(a, b).astype(int), np.maximum(a, b).astype(int)
         cells = low + np.argwhere(np.ones(high - low + 1))
         weights = 1 + multiplier * costs[cells[:, 1], cells[:, 0]].astype(float) / 252

@@ -27,7 +27,10 @@ def write_image(file: Path, attempts: Sequence[Attempt]) -> None:
     steps = max((each.paced(GIF_FRAMES) for each in playbacks if each), key=max, default=[0])
     moving = file.suffix.lower() == ".gif"
     images = (
-        sheet.draw([each and each.frame(min(step, each.trace.steps)) for each in playbacks], moving)
+        sheet.draw(
+            [each.frame(min(step, each.trace.steps)) if each else None for each in playbacks],
+            moving,
+        )
         for step in (
             track(steps, "Drawing", console=Console(stderr=True)) if moving else steps[-1:]
         )

@@ -36,7 +36,7 @@ class Regions:
 
     def of_each(self, indices: Ints) -> NDArray[np.int32]:
         """The regions of passable cells."""
-        return self._labels[np.searchsorted(self._edges, indices, "right") >> 1]
+        return self._labels.take(np.searchsorted(self._edges, indices, "right") // 2)
 
     def mask(self, region: int) -> Mask:
         """A region's cells, bordered."""

@@ -29,7 +29,7 @@ class BestFirst(Kernel):
         # one keeps its bound without that.
         self.reopens = self.heuristic.weight <= 1
         if self.heuristic.metric == Metric.ZERO:
-            # No step is shorter than a cell length, so cells that close in g cannot affect each other.
+            # No step costs under 1, so cells within 1 of each other in g can close in any order.
             self.shift, self.batch_size = STRAIGHT_BITS, LARGEST_BATCH
         elif self.heuristic.active:
             # Landmarks leave many cells nearly tied, which wide buckets would close several times.
@@ -107,7 +107,7 @@ class BestFirst(Kernel):
                     self.offer(neighbour, candidate, direction)
 
     def approach_goal(self, count: cython.int) -> cython.int:
-        """Take the goal out of the batch, and from then on any cell that cannot better its route."""
+        """Take the goal out of the batch, and after it any cell that cannot better its route."""
         kept: cython.int = 0
         for index in range(count):
             cell = self.batch[index]

@@ -8,7 +8,7 @@ import numpy as np
 
 
 def squared_clearance(obstacles: np.ndarray, reach: cython.int) -> np.ndarray:
-    """Each cell's squared distance in cells to the nearest obstacle; `reach**2 + 1` beyond reach."""
+    """Each cell's squared distance to the nearest obstacle, or `reach**2 + 1` beyond reach."""
     solid: cython.uchar[:, ::1] = np.ascontiguousarray(obstacles).view(np.uint8)
     result = np.empty(obstacles.shape, np.intc)
     out: cython.int[:, ::1] = result

@@ -65,7 +65,7 @@ class Jumps:
         return self.reach
 
     def forced(self, cell: cython.int, direction: cython.int) -> cython.int:
-        """The directions that open up at `cell` because a straight jump has just passed a corner."""
+        """The directions that open up at `cell` if a straight jump has just passed a corner."""
         behind = cell - self.lattice.offsets[direction]
         opened: cython.int = 0
         for turn in range(-1, 2, 2):

@@ -41,7 +41,7 @@ class Lattice:
         return (row + 1) * self.stride + column + 1
 
     def find_moves(self, directions: cython.int) -> object:
-        """For each cell, a bit for each legal direction, and FREE if it and all around it cost nothing.
+        """For each cell, a bit per legal direction, and FREE if nothing around it has a cost.
 
         A diagonal step needs both cells beside it to be passable too.
         """

@@ -47,7 +47,7 @@ class OpenList:
         return 0
 
     def pop(self, cells: cython.p_int, most: cython.int, limit: int64_t) -> cython.int:
-        """Take up to `most` cells of the lowest bucket, or none if it begins at `limit` or above."""
+        """Take up to `most` cells of the lowest bucket; none once no key is below `limit`."""
         number = self.heap[0].key >> self.shift if self.heap_size else limit
         if self.ring_size:
             cursor = self.cursor

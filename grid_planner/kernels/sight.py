@@ -46,9 +46,9 @@ def line_cost(lattice: Lattice, a: Point, b: Point) -> cython.double:
         weight = lattice.weights[lattice.costs[cell]]
         if not columns and not rows:
             return (total + (1 - t) * weight) * length
-        if fabs(t_column - t_row) < graze and columns and rows:
-            if max(lattice.costs[cell + step_x], lattice.costs[cell + step_y]) > MAX_COST:
-                break
+        at_corner: cython.bint = fabs(t_column - t_row) < graze and columns > 0 and rows > 0
+        if at_corner and max(lattice.costs[cell + step_x], lattice.costs[cell + step_y]) > MAX_COST:
+            break
         if not rows or (columns and t_column < t_row):
             total += (t_column - t) * weight
             t, t_column, cell, columns = t_column, t_column + per_column, cell + step_x, columns - 1

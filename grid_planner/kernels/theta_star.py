@@ -37,7 +37,7 @@ class ThetaStar(BestFirst):
         BestFirst.expand(self, count)
 
     def take_shortcut(self, cell: cython.int) -> None:
-        """Make the cell's grandparent its parent, if the line between them is clear and no dearer."""
+        """Make the cell's grandparent its parent, if the line to it is clear and no dearer."""
         parent = BestFirst.parent(self, cell)
         self.tree.parents[cell] = parent
         grandparent = self.tree.parents[parent]

@@ -19,7 +19,7 @@ def read_maze(text: str) -> tuple[Grid, Cell | None, Cell | None]:
 
 def read_moving_ai(text: str) -> Grid:
     lines = _lines(text)
-    header = dict((*line.lower().split(None, 1), "")[:2] for _, line in lines[:4])
+    header = {line.split()[0].lower(): line.split()[-1] for _, line in lines[:4]}
     try:
         width, height, _ = int(header["width"]), int(header["height"]), header["map"]
     except (KeyError, ValueError):

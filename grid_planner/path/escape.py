@@ -39,7 +39,7 @@ def _ways_within(
     x, y = start - corner
 
     # Search a map of its own, on which a cell costs more the tighter it is.
-    depth = min(reach, MAX_REACH)
+    depth: float = min(reach, MAX_REACH)
     if not costmap.inflation.inflated:
         depth = min(costmap.inflation.robot_radius / costmap.grid.resolution, depth)
     clearance = np.sqrt(squared_clearance(costs == OBSTACLE, math.ceil(depth)))

@@ -44,7 +44,7 @@ def lengths(points: Floats) -> Floats:
 
 def without_repeats(points: Floats) -> Floats:
     """The path less any point that lies on the next one."""
-    return points[np.append(lengths(points) > 1e-6, True)]
+    return points.compress(np.append(lengths(points) > 1e-6, True), axis=0)
 
 
 def subdivide(points: Floats) -> Floats:

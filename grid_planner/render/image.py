@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from grid_planner.grid import centred
 from grid_planner.render import palette
 from grid_planner.render.playback import Frame
 from grid_planner.render.scene import LEGEND, Layer, Raster, Scene
@@ -62,7 +63,7 @@ class Panel:
             pen.line(points, palette.PAPER, thickness + 2 * ZOOM, "curve")
             pen.line(points, LEGEND[layer][1], thickness, "curve")
             if layer == Layer.ROUTE:
-                _dot(pen, *points[-2:], 1.6 * thickness, palette.ROUTE)
+                _dot(pen, points[-2], points[-1], 1.6 * thickness, palette.ROUTE)
         if frame and scale >= 56 * ZOOM:
             self._figures(pen, frame)
         for layer, point in raster.scene.marks():
@@ -81,7 +82,7 @@ class Panel:
         """f in each cell's top left corner, with g and h along its bottom."""
         size = self._scale // 8
         for events in frame.details:
-            centres = self.raster.locate(events.cells + 0.5) * self._scale
+            centres = self.raster.locate(centred(events.cells)) * self._scale
             for (x, y), g, h in zip(centres, events.g, events.h, strict=True):
                 for name, value, dx, dy in (("f", g + h, -1, -1), ("g", g, -1, 1), ("h", h, 1, 1)):
                     at = x + dx * 0.27 * self._scale, y + dy * 0.38 * self._scale

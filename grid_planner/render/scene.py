@@ -1,4 +1,4 @@
-"""What a picture shows, and its layout on a raster of blocks. Terminals and images both draw this."""
+"""What a picture shows, and its layout in blocks. Terminals and images both draw this."""
 
 import math
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from grid_planner.attempt import Attempt
 from grid_planner.costmap import INSCRIBED, MAX_COST, OBSTACLE, CostMap
-from grid_planner.grid import UNKNOWN, Floats, Ints, Mask
+from grid_planner.grid import UNKNOWN, Floats, Ints, Mask, centred
 from grid_planner.render import palette
 from grid_planner.render.playback import Frame
 from grid_planner.search.explain import Disconnected
@@ -88,7 +88,7 @@ class Scene:
         if not len(rows):
             return 0 * top, top
         points = [(columns[0], rows[0]), (columns[-1], rows[-1]), *(at for _, at in self.marks())]
-        cells = np.vstack([points, *([] if self.path is None else [self.path])]).astype(np.intp)
+        cells = np.array([*points, *([] if self.path is None else self.path)], np.intp)
         return np.maximum(cells.min(axis=0) - 4, 0), np.minimum(cells.max(axis=0) + 4, top)
 
 
@@ -143,7 +143,7 @@ class Raster:
     def line(self, frame: Frame | None) -> tuple[Layer, Floats | None]:
         """The line to draw, in cell lengths: the current route, and at the end the path."""
         if frame and not frame.finished:
-            return Layer.ROUTE, frame.route[::-1] + 0.5 if len(frame.route) else None
+            return Layer.ROUTE, centred(frame.route[::-1]) if len(frame.route) else None
         return Layer.PATH, self.scene.path
 
     def legend(self, searched: bool, moving: bool) -> list[Layer]:

@@ -1,4 +1,4 @@
-"""Drawing in a terminal: symbols where each cell has room, half blocks elsewhere, ASCII in a pipe."""
+"""Drawing in a terminal: symbols where cells have room, else half blocks; ASCII in a pipe."""
 
 import numpy as np
 from numpy.typing import NDArray

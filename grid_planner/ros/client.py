@@ -98,6 +98,10 @@ class Client:
             self.executor.spin_once(timeout_sec=0.02)
         return result
 
+    def idle(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        self.wait(lambda: time.monotonic() > end, "time to pass", seconds + PATIENCE)
+
     def call(self, kind: Any, service: str, request: Any = None) -> Any:
         if service not in self._clients:
             self._clients[service] = self.node.create_client(kind, service)

@@ -129,16 +129,12 @@ class Display:
                 trace = attempt.trace(cancel)
             except Cancelled:
                 return
-            self._recorded = (
-                attempt,
-                budget,
-                Scene.of(attempt),
-                trace and Playback.within(trace, budget),
-            )
+            playback = Playback.within(trace, budget) if trace else None
+            self._recorded = attempt, budget, Scene.of(attempt), playback
         scene, playback = self._recorded[2:]
         # With no stamp, RViz uses the latest transform, whichever clock it is on.
         maker = markers.Markers(Header(frame_id=frame), attempt.planner.grid)
-        shapes = list(maker.search(scene, playback and playback.frame(step), budget))
+        shapes = list(maker.search(scene, playback.frame(step) if playback else None, budget))
         if compared:
             shapes = [each for each in shapes if each.marker.ns != "path"]
         self._markers.publish(

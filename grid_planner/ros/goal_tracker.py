@@ -1,4 +1,4 @@
-"""The goal from the topic: planned at once, and kept up to date until it is reached or cancelled."""
+"""The topic's goal: planned at once, and kept up to date until it is reached or cancelled."""
 
 import math
 import time

@@ -46,7 +46,7 @@ class MapIntake:
         self.refusal: str | None = None  # Why the last map was not taken.
         self.tune()
         if OccupancyGridUpdate:
-            # Patches go with their map, so they follow a remapping of it unless they have their own.
+            # Patches go with their map, so they follow its remapping unless they have their own.
             topic = node.resolve_topic_name("map_updates")
             if topic == node.resolve_topic_name("map_updates", only_expand=True):
                 topic = f"{self._topic}_updates"

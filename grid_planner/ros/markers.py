@@ -10,7 +10,7 @@ from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker
 
 from grid_planner.attempt import Attempt
-from grid_planner.grid import Floats, Grid, Mask
+from grid_planner.grid import Floats, Grid, centred
 from grid_planner.render import palette
 from grid_planner.render.playback import Frame, merge_cells
 from grid_planner.render.scene import LEGEND, Layer, Scene
@@ -45,7 +45,7 @@ class Markers:
             "closed", frame.closed if frame else nothing, block, palette.CLOSED_LAST, shades
         )
         if frame and not frame.finished:
-            yield from self._line("route", frame.route + 0.5, palette.ROUTE)
+            yield from self._line("route", centred(frame.route), palette.ROUTE)
             if len(frame.route):
                 yield self._dot("current", frame.route[0] + 0.5, palette.ROUTE)
             yield self._caption("status", 0, f"{scene.title}: step {frame.step} of {frame.steps}")
@@ -75,7 +75,7 @@ class Markers:
     def _failure(self, scene: Scene, budget: int) -> Iterator[Shape]:
         middle = np.array([self._grid.width, self._grid.height]) / 2
         if scene.reachable is not None:
-            blocks, block = merge_cells(_cells(scene.reachable), budget)
+            blocks, block = merge_cells(np.argwhere(scene.reachable)[:, ::-1], budget)
             yield self._tiles("reachable", blocks, block, palette.REACHABLE)
             middle = (blocks.mean(axis=0) + 0.5) * block
         yield self._text(
@@ -185,10 +185,6 @@ class Markers:
         """Points in metres, each layer a little above the last."""
         height = (LEVELS.index(level) + 1 + above) * max(0.01, 0.02 * self._grid.resolution)
         return np.column_stack([self._grid.to_metres(points), np.full(len(points), height)])
-
-
-def _cells(mask: Mask) -> NDArray[np.intp]:
-    return np.argwhere(mask)[:, ::-1]
 
 
 def _rgba(colours: NDArray[np.uint8]) -> NDArray[np.float32]:

@@ -3,8 +3,6 @@
 import sys
 import time
 
-from rclpy.node import Node
-
 from grid_planner.errors import PlanningError
 from grid_planner.ros.display import Display
 from grid_planner.ros.frames import Frames
@@ -17,7 +15,7 @@ from grid_planner.ros.parameters import Parameters
 from grid_planner.ros.parts import Parts
 from grid_planner.ros.requests import Requests
 from grid_planner.ros.robot_pose import RobotPose
-from grid_planner.ros.running import run, steady_timer
+from grid_planner.ros.running import SteadyNode, run
 from grid_planner.ros.status import Status
 from grid_planner.ros.threads import Inbox
 from grid_planner.ros.world import World
@@ -26,7 +24,7 @@ TICK = 0.1  # Seconds.
 SETTLING = 2.5  # Seconds for discovery, before something missing counts as a mistake.
 
 
-class PlannerNode(Node):
+class PlannerNode(SteadyNode):
     def __init__(self) -> None:
         super().__init__("grid_planner")
         options = Parameters(self, NodeOptions, self._configure).values
@@ -53,11 +51,11 @@ class PlannerNode(Node):
         self._requests = Requests(self._parts)
         self._actions = Nav2Actions(self._parts, self._requests)
         self._born, self._last_time = time.monotonic(), 0
-        steady_timer(self, TICK, self._tick)
-        steady_timer(self, 1.0, self._diagnose)
+        self.every(TICK, self._tick)
+        self.every(1.0, self._diagnose)
         self.get_logger().info(f"ready, with {options.algorithm}")
 
-    def destroy_node(self) -> None:
+    def close(self) -> None:
         parts = self._parts
         for part in (
             self._tracker,
@@ -68,7 +66,6 @@ class PlannerNode(Node):
             self._actions,
         ):
             part.close()
-        super().destroy_node()
 
     def _configure(self, options: NodeOptions) -> None:
         parts = self._parts

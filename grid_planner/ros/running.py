@@ -15,12 +15,16 @@ from rclpy.signals import SignalHandlerOptions
 from grid_planner.errors import InputError, printable
 
 
-def steady_timer(node: Node, seconds: float, callback: Callable[[], None]) -> None:
-    """A timer that goes on while a simulator is paused."""
-    node.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+class SteadyNode(Node):
+    def every(self, seconds: float, callback: Callable[[], None]) -> None:
+        """A timer that goes on while a simulator is paused."""
+        self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def close(self) -> None:
+        """Stop any workers, while ROS is still up."""
 
 
-def run(make_node: Callable[[], Node]) -> int:
+def run(make_node: Callable[[], SteadyNode]) -> int:
     """The exit status. The node needs a timer, on which a signal is noticed."""
     signals: list[Any] = []
     # rclpy's own handler would shut ROS down under the workers, before they have stopped.
@@ -41,6 +45,7 @@ def run(make_node: Callable[[], Node]) -> int:
             executor.spin_once()
         except Exception:  # One bad message must not take the robot's planner away.
             node.get_logger().error(traceback.format_exc())
+    node.close()
     node.destroy_node()
     rclpy.shutdown()
     return 0

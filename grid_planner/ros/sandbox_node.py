@@ -6,7 +6,6 @@ import time
 import numpy as np
 from geometry_msgs.msg import PointStamped, PoseWithCovarianceStamped, TransformStamped, Vector3
 from nav_msgs.msg import OccupancyGrid, Odometry, Path
-from rclpy.node import Node
 from rclpy.parameter import Parameter
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
@@ -14,17 +13,21 @@ from std_srvs.srv import Trigger
 from grid_planner.errors import InputError
 from grid_planner.grid import Grid
 from grid_planner.ros import convert
-from grid_planner.ros.frames import tf2_ros
 from grid_planner.ros.parameters import Parameters
-from grid_planner.ros.running import run, steady_timer
+from grid_planner.ros.running import SteadyNode, run
 from grid_planner.ros.topics import LATCHED
 from grid_planner.sandbox import Robot, SandboxOptions, make_map, toggle_wall
+
+try:
+    import tf2_ros
+except ImportError:
+    tf2_ros = None
 
 FRAME, ROBOT_FRAME = "map", "base_link"
 TICK = 0.04  # Seconds.
 
 
-class SandboxNode(Node):
+class SandboxNode(SteadyNode):
     def __init__(self) -> None:
         super().__init__("sandbox")
         self._maps = self.create_publisher(OccupancyGrid, "map", LATCHED)
@@ -38,7 +41,7 @@ class SandboxNode(Node):
         self.create_service(Trigger, "~/new_map", self._new_map)
         self.create_service(Trigger, "~/undo_edits", self._undo_edits)
         self._ticked = time.monotonic()
-        steady_timer(self, TICK, self._tick)
+        self.every(TICK, self._tick)
 
     def _configure(self, options: SandboxOptions) -> None:
         old = self._options.values

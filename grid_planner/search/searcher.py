@@ -68,7 +68,7 @@ class Searcher:
     @property
     def usable_tables(self) -> Tables:
         landmarks = None if self._landmarks is None else self.tables.landmarks
-        return Tables(landmarks, self._jumps and self.tables.jump_table)
+        return Tables(landmarks, self.tables.jump_table if self._jumps else None)
 
     @property
     def lacks_tables(self) -> bool:

@@ -38,13 +38,13 @@ class Landmarks:
         sizes = costmap.regions.sizes()
         for region in np.argsort(-sizes)[: min(MOST_REGIONS, np.count_nonzero(sizes))]:
             cells = np.flatnonzero(costmap.regions.mask(region))
-            landmark, nearest = cells[0], np.inf
+            landmark, nearest = cells[0], np.full(len(cells), np.inf)
             for row in distances:
                 deadline.run(BestFirst(lattice, tree, landmark, 0, Heuristic(Metric.ZERO)))
                 costs = tree.distances(cells)
                 # Capping the distances only shrinks their differences, so they stay lower bounds.
                 row[cells] = np.minimum(costs * LANDMARK_SCALE, 2**31 - 1)
-                nearest = np.minimum(nearest, costs, out=costs)
+                np.minimum(nearest, costs, out=nearest)
                 landmark = cells[np.argmax(nearest)]
         floor = np.minimum(costmap.bordered, INSCRIBED)
         if not multiplier:

@@ -1,7 +1,5 @@
 """The installed planner node in another process, with a client on each of its topics."""
 
-import time
-
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped
@@ -108,10 +106,6 @@ class Rig(Client):
 
     def trigger(self, service):
         return self.call(Trigger, service)
-
-    def idle(self, seconds):
-        end = time.monotonic() + seconds
-        self.wait(lambda: time.monotonic() > end, "time to pass", seconds + 30)
 
     def _publish_odometry(self):
         if self.robot:

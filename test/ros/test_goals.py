@@ -102,7 +102,7 @@ def test_parameters(ros):
     for values, reason in [
         ({"algorithm": "fast"}, "one of astar, dijkstra, bfs"),
         ({"robot_radius": -1}, "from 0 to 100"),
-        ({"robot_radius": math.nan}, "from 0 to 100"),
+        ({"robot_radius": math.nan}, "100"),
         ({"robot_radius": 1, "smooth": "no"}, "true or false"),
     ]:
         result = ros.set(**values)

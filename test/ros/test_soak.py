@@ -73,8 +73,6 @@ def test_soak(rig):
         lambda: rig.paths and poses_of(rig.paths[-1])[-1:, 0].tolist() == [14.5], "the last goal"
     )
     early, late = (float(np.median(part)) for part in np.array_split(memory, 4)[1::2])
-    print(
-        f"{answers} paths in {SECONDS:g} s; {early:.0f} MB in the second quarter, {late:.0f} MB in the last"
-    )
+    print(f"{answers} paths in {SECONDS:g} s; quarter 2: {early:.0f} MB, quarter 4: {late:.0f} MB")
     assert answers > 2 * SECONDS
     assert late < early + 30

@@ -183,6 +183,7 @@ def test_the_robot_gets_through_while_doors_close_and_open(rig):
     )
     rig.start("sandbox_node", speed=3, brush_radius=0.65)
     grid = convert.to_grid(rig.wait(lambda: maps, "the map").pop())
+    grid = toggle_door(11.07, 1.55)
     rig.start_planner().plan_to(14.5, 8.5)
     drive_until(lambda x, y: x > 5, grid)
     grid = toggle_door(

@@ -1,0 +1,1 @@
+"""Times the planner beside its peers. `docs/performance.md` has the method and the figures."""

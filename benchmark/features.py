@@ -1,0 +1,91 @@
+"""Everything else that a user waits for, on a small map and a large one."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from std_msgs.msg import Header
+
+from benchmark import maps
+from benchmark.measure import best, print_table
+from grid_planner import Grid, Planner, load_map
+from grid_planner.attempt import Attempt
+from grid_planner.cli.pictures import write_image
+from grid_planner.maps import generate
+from grid_planner.render.playback import Playback
+from grid_planner.render.scene import Scene
+from grid_planner.ros import markers, wire
+
+MAZE = Path(__file__).parents[1] / "examples" / "maze.txt"
+YAML = """image: m.pgm
+resolution: 1
+origin: [0, 0, 0]
+negate: 1
+occupied_thresh: 0.3
+free_thresh: 0.1"""
+
+
+def run(suite):
+    floor = generate.floor_plan()
+    cases = maps.Case("floor plan", floor, maps.pairs(floor, 20, 0)), suite.warehouse
+    with tempfile.TemporaryDirectory() as folder:
+        small, large = (timings(case, Path(folder)) for case in cases)
+    headers = ["work", *(f"{case.name} (ms)" for case in cases)]
+    print_table("Features", headers, ([name, small[name], large[name]] for name in small))
+
+    commands = {
+        "`grid-planner plan` on a 5×5 maze": ["-m", "grid_planner", "plan", MAZE],
+        "importing scipy.ndimage, PIL.Image and rich.table": [
+            "-c",
+            "import scipy.ndimage, PIL.Image, rich.table",
+        ],
+    }
+    rows = (
+        [
+            name,
+            best(
+                lambda line=line: subprocess.run(
+                    [sys.executable, *line], check=True, capture_output=True
+                ),
+                7,
+            ),
+        ]
+        for name, line in commands.items()
+    )
+    print_table("Start-up", ["process", "ms"], rows)
+
+
+def timings(case, folder):
+    grid = case.grid
+    planner = Planner(grid, algorithm="dijkstra", allow_unknown=False)
+    cells = max(case.queries[:20], key=lambda query: planner.search(*query).expanded)
+    ends = grid.centres(cells)
+    attempt = Attempt.run(planner, *ends)
+    trace, scene = attempt.trace(), Scene.of(attempt)
+    playback = Playback.within(trace, 50_000)
+    maker = markers.Markers(Header(), grid)
+
+    # A ring round the goal, with a slit too narrow for the robot.
+    rows, columns = np.indices(grid.data.shape)
+    ring = (
+        abs(np.hypot(columns - cells[1][0], rows - cells[1][1]) * grid.resolution - 0.6) < 0.1
+    ) & (rows != cells[1][1])
+    shut = Planner(Grid(np.where(ring, 100, grid.data), grid.resolution, grid.origin))
+    Image.fromarray(grid.data.clip(0).astype(np.uint8)).save(folder / "m.pgm")
+    (folder / "m.yaml").write_text(YAML)
+    return {
+        "loading a YAML map": best(lambda: load_map(folder / "m.yaml")),
+        "the longest Dijkstra search of 20": best(lambda: planner.search(*cells)),
+        "the same, recorded": best(lambda: planner.trace(*cells)),
+        "indexing it for replay": best(lambda: Playback.within(trace, 50_000)),
+        "one replay frame, as marker bytes": best(
+            lambda: wire.marker_bytes(maker.search(scene, playback.frame(trace.steps - 1), 50_000))
+        ),
+        "its path, as bytes": best(lambda: wire.path_bytes(Header(), attempt.plan.poses)),
+        "its GIF": best(lambda: write_image(folder / "a.gif", [attempt]), 1),
+        "a `no_path` failure": best(lambda: Attempt.run(shut, *ends)),
+        "the same, with its tightest gap": best(lambda: Attempt.run(shut, *ends).summary),
+    }

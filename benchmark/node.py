@@ -1,0 +1,180 @@
+"""The node in another process, over DDS."""
+
+import os
+import re
+import sys
+import time
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from geometry_msgs.msg import PoseStamped, TransformStamped
+from nav_msgs.msg import OccupancyGrid, Odometry
+from nav_msgs.msg import Path as PathMessage
+from nav_msgs.srv import GetPlan
+from rclpy.action import ActionClient
+from rclpy.serialization import serialize_message
+from std_msgs.msg import Header
+from std_srvs.srv import Trigger
+
+from benchmark import maps
+from benchmark.measure import figure, once, per_query, print_table
+from benchmark.peers import pyastar
+from grid_planner import Planner
+from grid_planner.ros import convert
+from grid_planner.ros.client import Client, stamped
+from grid_planner.ros.topics import LATCHED
+
+GENERATED = Path(sys.prefix) / "interfaces" / "nav2_jazzy" / "python"
+
+
+class Bench(Client):
+    def __init__(self, log):
+        super().__init__("benchmark", log)
+        began = time.perf_counter()
+        self.planner = self.start("planner_node")
+        self.maps = self.node.create_publisher(OccupancyGrid, "map", LATCHED)
+        self.goals = self.node.create_publisher(PoseStamped, "goal_pose", 1)
+        self.odometry = self.node.create_publisher(Odometry, "odom", 1)
+        self.paths = self.collect(PathMessage, "plan", raw=True)
+        self.wait(self.goals.get_subscription_count, "the planner")
+        self.start_up = (time.perf_counter() - began) * 1000
+
+    def place_robot(self, x, y):
+        message = Odometry(header=Header(frame_id="map"))
+        message.pose.pose = convert.to_pose(x, y)
+        self.odometry.publish(message)
+
+    def goal_to_path(self, start, goal):
+        self.call(Trigger, "grid_planner/cancel")
+        self.place_robot(*start)
+        self.idle(0.02)
+        self.paths.clear()
+        message = stamped(*goal)
+        milliseconds = once(
+            lambda: (self.goals.publish(message), self.wait(lambda: self.paths, "a path"))
+        )
+        assert len(self.paths[0]) > 1000, "the path is empty"
+        return milliseconds
+
+    def finish(self, future):
+        self.wait(future.done, "the action server")
+        return future.result()
+
+    def process(self, name):
+        return Path(f"/proc/{self.planner.pid}/{name}").read_text()
+
+    def cpu_share(self, seconds, step):
+        """Percent of one core, while `step` is called 100 times a second."""
+
+        def used():
+            return sum(map(int, self.process("stat").split()[13:15])) / os.sysconf("SC_CLK_TCK")
+
+        before, timer = used(), self.node.create_timer(0.01, step)
+        self.idle(seconds)
+        timer.cancel()
+        return 100 * (used() - before) / seconds
+
+
+def run(suite):
+    if not find_spec("nav2_msgs") and GENERATED.is_dir():
+        sys.path.append(str(GENERATED))
+        os.environ["PYTHONPATH"] = os.pathsep.join(
+            filter(None, [str(GENERATED), os.environ.get("PYTHONPATH")])
+        )
+    case = suite.warehouse
+    with open(os.devnull, "w") as log, Bench(log) as bench:
+        print_table(
+            f"The node on {case.name}, default settings",
+            ["work", "figure", "against", "target"],
+            rows(bench, case),
+        )
+
+
+def rows(bench, case):
+    yield "start-up", f"{figure(bench.start_up)} ms", "", ""
+    queries = case.grid.centres(case.queries)
+    bench.maps.publish(convert.from_grid(Header(frame_id="map"), case.grid))
+    bench.idle(5)  # For the tables.
+    peer = per_query(pyastar(Planner(case.grid)), case.queries)
+    ours = min(np.mean([bench.goal_to_path(*query) for query in queries]) for _ in range(3))
+    yield (
+        "goal published to Path received",
+        f"{figure(ours)} ms",
+        f"**{figure(peer / ours)}×** pyastar2d's search",
+        "8×",
+    )
+    requests = [
+        (GetPlan.Request(start=stamped(*start), goal=stamped(*goal)),) for start, goal in queries
+    ]
+    ours = per_query(
+        lambda request: bench.call(GetPlan, "grid_planner/get_plan", request), requests, 1
+    )
+    yield (
+        "`~/get_plan`, with the client's own decoding",
+        f"{figure(ours)} ms",
+        f"{figure(peer / ours)}×",
+        "",
+    )
+    peak = int(re.search(r"VmHWM:\s+(\d+)", bench.process("status"))[1]) / 1000
+    yield "peak memory, with tables", f"{figure(peak)} MB", "", ""
+
+    bench.call(Trigger, "grid_planner/cancel")
+    inputs, send_tf = "odometry", lambda: None
+    if find_spec("tf2_ros"):
+        from tf2_msgs.msg import TFMessage
+
+        inputs, tf = "odometry and TF", bench.node.create_publisher(TFMessage, "tf", 100)
+
+        def send_tf():
+            header = Header(frame_id="map", stamp=bench.node.get_clock().now().to_msg())
+            tf.publish(
+                TFMessage(transforms=[TransformStamped(header=header, child_frame_id="base_link")])
+            )
+
+    share = bench.cpu_share(10, lambda: (bench.place_robot(*queries[0][0]), send_tf()))
+    yield f"CPU while idle beside 100 Hz {inputs}", f"{figure(share)} %", "", ""
+    if find_spec("nav2_msgs"):
+        yield from action_rows(bench, queries, peer)
+
+
+def action_rows(bench, queries, peer):
+    from nav2_msgs.action import ComputePathToPose
+
+    client = ActionClient(bench.node, ComputePathToPose, "grid_planner/compute_path_to_pose")
+    bench.wait(client.server_is_ready, "the action server")
+
+    def send(start, goal, algorithm=""):
+        request = ComputePathToPose.Goal(
+            start=stamped(*start), goal=stamped(*goal), use_start=True, planner_id=algorithm
+        )
+        return bench.finish(client.send_goal_async(request))
+
+    ours = per_query(lambda *query: bench.finish(send(*query).get_result_async()), queries, 1)
+    yield (
+        "the action, with the client's own decoding",
+        f"{figure(ours)} ms",
+        f"{figure(peer / ours)}×",
+        "",
+    )
+
+    grids = [maps.boxes(4000, seed) for seed in range(2)]
+    messages = [
+        serialize_message(convert.from_grid(Header(frame_id="map"), grid)) for grid in grids
+    ]
+    far = grids[1].centres(
+        max(maps.pairs(grids[1], 20, 0), key=lambda pair: np.hypot(*np.subtract(*pair)))
+    )
+    for name, load in (
+        ("a new 4000×4000 map", lambda turn: bench.maps.publish(messages[turn % 2])),
+        ("a long search on it", lambda turn: send(*far, "theta_star")),
+    ):
+        delays = []
+        for turn in range(6):
+            load(turn)
+            for _ in range(20):
+                delays.append(once(lambda: send((0.5, 0.5), (1.0, 0.8))))
+                bench.idle(0.02)
+            bench.idle(0.5)
+        text = f"{figure(np.median(delays))} ms, at worst **{figure(max(delays))} ms**"
+        yield f"acknowledging a goal during {name}", text, "", "20 ms"

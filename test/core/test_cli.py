@@ -1,0 +1,164 @@
+"""The command, as a process."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+from samples import MAZES
+
+from grid_planner.algorithms import ALGORITHMS
+from grid_planner.cli.nav2_tree import repoint
+from grid_planner.errors import InputError
+from grid_planner.render import palette
+
+TERMINAL = {
+    "FORCE_COLOR": "1",
+    "COLORTERM": "truecolor",
+    "TERM": "xterm",
+    "COLUMNS": "70",
+    "LINES": "24",
+}
+
+
+@pytest.fixture
+def run(tmp_path):
+    (tmp_path / "maze.txt").write_text(list(MAZES)[2])
+    (tmp_path / "wide.txt").write_text(
+        ("." * 300 + "\n") * 40 + "#" * 250 + "." * 50 + "\n" + "." * 300
+    )
+    (tmp_path / "shut.txt").write_text("S.#G")
+
+    def run(line, status=0, **environment):
+        command = [sys.executable, "-m", "grid_planner", *line.split()]
+        done = subprocess.run(
+            command, cwd=tmp_path, env=os.environ | environment, capture_output=True, text=True
+        )
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done.stderr if status == 2 and not done.stdout else done.stdout
+
+    return run
+
+
+def test_plain_picture_and_directions(run):
+    lines = run(
+        "plan maze.txt --connectivity 4 --algorithm BFS --no-smooth --directions"
+    ).splitlines()
+    assert lines[1:5] == [" S  -  -  -", " * #########", " * ### G  o", " *  *  *  -"]
+    assert lines[-1] == "south, south, south, east, east, north"
+
+
+def test_json(run):
+    plan = json.loads(run("plan maze.txt --json --start 0.25 0.5 --connectivity 4"))
+    assert plan.keys() == {"poses", "cells", "length", "cost", "expanded", "notes"}
+    assert (plan["poses"][0][:2], plan["cells"], plan["cost"]) == (
+        [0.25, 0.5],
+        [[0, 0], [1, 0], [2, 0], [2, 1]],
+        3,
+    )
+    assert json.loads(run("plan shut.txt --json", 1))["code"] == "no_path"
+    assert json.loads(run("plan gone.txt --json", 2)) == {
+        "code": "bad_input",
+        "message": "gone.txt: No such file or directory",
+    }
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "text"),
+    [
+        (
+            "plan wide.txt",
+            2,
+            "give --start X Y and --goal X Y in metres; the map spans x 0 to 300 m",
+        ),
+        ("plan maze.txt --algorithm fast", 2, "one of astar, dijkstra"),
+        ("plan maze.txt --goal nan 0", 2, "finite"),
+        ("plan maze.txt --image maze.txt", 2, ".png or .gif"),
+        ("plan maze.txt --image gone/a.png", 2, "No such file"),
+        ("plan maze.txt --goal -5 1e300 --image a.gif", 1, "goal_outside_map"),
+        ("plan shut.txt --animate", 1, " S  ~ ### G"),
+        ("compare shut.txt --image a.png", 1, "walled in"),
+        ("nav2-tree maze.txt", 2, "maze.txt: syntax error"),
+    ],
+)
+def test_failures(run, line, status, text):
+    assert text in run(line, status)
+
+
+def test_a_large_map_fits_the_terminal(run):
+    output = run("plan wide.txt --start 1 0 --goal 1 40", **TERMINAL)
+    assert "48;2;{};{};{}".format(*palette.PATH) in output
+    lines = re.sub(r"\x1b\[[\d;]*m", "", output).splitlines()
+    assert len(lines) < 24
+    assert 50 < max(map(len, lines)) <= 70
+
+
+def test_animation_shows_the_queue(run):
+    frames = run("plan maze.txt --animate --connectivity 4").split("A*  ")[1:]
+    assert frames[1].startswith("step 1 of ")
+    assert re.search(r"open: 2 +g +h +f", frames[1])
+    assert re.search(r"\(0.5, 2.5\) +1.0 +3.0 +4.0", frames[1])
+    assert frames[-1].startswith(
+        f"{float(frames[-1].split()[0]):.2f} m, cost 6.0, {len(frames) - 1} expanded"
+    )
+
+
+@pytest.mark.parametrize("command", ["plan", "compare"])
+def test_images(run, tmp_path, command):
+    def share(image, colour):
+        return (np.asarray(image.convert("RGB")) == colour).all(axis=2).mean()
+
+    run(f"{command} maze.txt --image a.png")
+    run(f"{command} maze.txt --image a.GIF")
+    with Image.open(tmp_path / "a.png") as still, Image.open(tmp_path / "a.GIF") as moving:
+        before = share(moving, palette.PATH)
+        moving.seek(moving.n_frames - 1)
+        assert moving.n_frames > 5
+        assert min(share(still, palette.PATH), share(moving, palette.PATH)) > 5 * before
+
+
+def test_compare(run):
+    rows = [
+        line.split() for line in run("compare maze.txt --connectivity 4 --no-smooth").splitlines()
+    ]
+    assert [row[:4] for row in rows[2:5]] == [
+        [name, "6.00", "6.0", "1.00"] for name in list(ALGORITHMS)[:3]
+    ]
+    assert json.loads(run("compare maze.txt --json")).keys() == ALGORITHMS.keys()
+
+
+def test_nav2_tree_changes_the_planning_nodes_and_nothing_else(run, tmp_path):
+    tree = """\ufeff<?xml version="1.0"?>\r
+<!-- <ComputePathToPose goal="é"/> -->\r
+<root><RecoveryNode name="ComputePathToPose">
+  <ComputePathToPose goal="{goal}" name='a > b server_name="x"'%s />
+  <Action ID="ComputePathThroughPoses"
+     server_timeout = %s server_name=%s></Action>
+  <ComputePathToPose server_timeout="5000"%s/>
+  <FollowPath server_timeout="10"/>
+</RecoveryNode>
+<TreeNodesModel><Action ID="ComputePathToPose"/></TreeNodesModel></root>"""
+    name = ' server_name="grid_planner/compute_path_to_pose"'
+    before = tree % ("", "'20'", "'old'", "")
+    after = tree % (
+        name + ' server_timeout="1000"',
+        '"1000"',
+        '"grid_planner/compute_path_through_poses"',
+        name,
+    )
+    assert (
+        repoint(before.encode(), "grid_planner")
+        == repoint(after.encode(), "grid_planner")
+        == after.encode()
+    )
+    (tmp_path / "tree.xml").write_bytes(before.encode())
+    assert 'server_name="/robot/planner/compute_path_to_pose"' in run(
+        "nav2-tree tree.xml --node /robot/planner"
+    )
+    with pytest.raises(InputError, match="has no ComputePathToPose"):
+        repoint(b"<root/>", "grid_planner")
