@@ -1,5 +1,6 @@
 """The node in another process, over DDS."""
 
+import gc
 import os
 import re
 import sys
@@ -83,6 +84,7 @@ def run(suite):
             filter(None, [str(GENERATED), os.environ.get("PYTHONPATH")])
         )
     case = suite.warehouse
+    gc.freeze()  # The client's own pauses are not the node's.
     with open(os.devnull, "w") as log, Bench(log) as bench:
         print_table(
             f"The node on {case.name}, default settings",
@@ -162,15 +164,16 @@ def action_rows(bench, queries, peer):
     messages = [
         serialize_message(convert.from_grid(Header(frame_id="map"), grid)) for grid in grids
     ]
-    far = grids[1].centres(
-        max(maps.pairs(grids[1], 20, 0), key=lambda pair: np.hypot(*np.subtract(*pair)))
+    far = grids[0].centres(
+        max(maps.pairs(grids[0], 20, 0), key=lambda pair: np.hypot(*np.subtract(*pair)))
     )
-    for name, load in (
-        ("a new 4000×4000 map", lambda turn: bench.maps.publish(messages[turn % 2])),
-        ("a long search on it", lambda turn: send(*far, "theta_star")),
+    for name, turns, load in (
+        ("the first 4000×4000 map", 1, lambda turn: bench.maps.publish(messages[0])),
+        ("ten more such maps", 10, lambda turn: bench.maps.publish(messages[1 - turn % 2])),
+        ("long searches on one", 6, lambda turn: send(*far, "theta_star")),
     ):
         delays = []
-        for turn in range(6):
+        for turn in range(turns):
             load(turn)
             for _ in range(20):
                 delays.append(once(lambda: send((0.5, 0.5), (1.0, 0.8))))

@@ -75,8 +75,12 @@ def growth(size):
     memory = peak_megabytes(lambda: Planner(grid).plan(*SHORT)) * 1e6 / size**2
     new = once(lambda: made.append(Planner(grid)))
     planner = made[0]
-    grid.data[size // 2, size // 2] ^= 100
-    update = once(lambda: planner.update(grid))
+
+    def toggle():
+        grid.data[size // 2, size // 2] ^= 100
+        planner.update(grid)
+
+    update = best(toggle, 4)
     short, long = (
         best(lambda: planner.plan(*SHORT), 20),
         best(lambda: planner.plan(SHORT[0], far), 2),

@@ -97,7 +97,10 @@ class Grid:
 
     def to_metres(self, points: ArrayLike) -> Floats:
         """The inverse of `to_cells`."""
-        return np.asarray(np.dot(points, self._axes() * self.resolution) + self.origin[:2])
+        metres: Floats = np.dot(points, self._axes() * self.resolution)
+        for axis in (0, 1):  # Adding pairs would be several times slower.
+            metres[..., axis] += self.origin[axis]
+        return metres
 
     def centres(self, cells: ArrayLike) -> Floats:
         """The centres in metres of (column, row) cells."""

@@ -132,18 +132,18 @@ class Planner:
         deadline = Deadline(settings.max_planning_time, cancel)
         start, goal = check_pose("start", start), check_pose("goal", goal)
         stops = [*(check_pose("waypoint", pose)[:2] for pose in via), goal[:2]]
-        here = _locate(grid, start, "start", StartOutsideMap)
-        names = [*(f"waypoint {number + 1}" for number in range(len(via))), "goal"]
+        here = _locate(grid, start, "the start", StartOutsideMap)
+        names = [*(f"waypoint {number + 1}" for number in range(len(via))), "the goal"]
         targets = [
             _locate(grid, stop, name, GoalOutsideMap)
             for stop, name in zip(stops, names, strict=True)
         ]
 
         legs: list[Leg] = []
-        for stop, target in zip(stops, targets, strict=True):
+        for stop, name, target in zip(stops, names, targets, strict=True):
             old = previous._routes.get(stop) if previous else None
             old_route = None if old is None else grid.to_cells(old)
-            legs.append(plan_leg(searcher, here, target, old_route, deadline))
+            legs.append(plan_leg(searcher, here, target, name, old_route, deadline))
             here = legs[-1].route[-1]
 
         points = np.vstack([legs[0].points, *(leg.points[1:] for leg in legs[1:])])
@@ -156,13 +156,7 @@ class Planner:
         if len(goal) == 3 and not settings.use_final_approach_orientation:
             yaws[-1] = goal[2]
 
-        notes = searcher.notes()
-        for name, leg in zip(names, legs, strict=True):
-            notes += (
-                [note.replace("the goal", name) for note in leg.notes]
-                if name != "goal"
-                else leg.notes
-            )
+        notes = [*searcher.notes(), *(note for leg in legs for note in leg.notes)]
         if searcher.costmap.has_unknown and (metres := _unknown_metres(grid, points)):
             notes.append(f"the path crosses {metres:.2f} m of unknown space")
         pieces = [cells[1:] for leg in legs for cells in (leg.way_out, leg.search.cells)]
@@ -193,13 +187,16 @@ def _check_cell(cell: Cell) -> Cell:
 def _locate(grid: Grid, pose: Pose, name: str, error: type[PlanningError]) -> Floats:
     point = grid.to_cells(pose[:2])
     if not grid.contains(point):
-        raise error(f"the {name} {place(pose)} is off the map: {grid.extent()}")
+        raise error(f"{name} {place(pose)} is off the map: {grid.extent()}")
     return point
 
 
 def _unknown_metres(grid: Grid, points: Floats) -> float:
     """Each half of a segment counts by the cell in its middle, which is exact for cell steps."""
-    spans = points[1:] - points[:-1]
-    columns, rows = np.stack([points[:-1] + spans / 4, points[1:] - spans / 4]).astype(np.intp).T
-    halves = (grid.data[rows, columns] == UNKNOWN).sum(axis=1)
-    return float(halves @ shape.lengths(points)) / 2 * grid.resolution
+    (x, y), (dx, dy) = points[:-1].T, (points[1:] - points[:-1]).T
+    first, second = (
+        grid.data[(y + dy * share).astype(np.intp), (x + dx * share).astype(np.intp)] == UNKNOWN
+        for share in (0.25, 0.75)
+    )
+    lengths = shape.lengths(points)
+    return float(lengths[first].sum() + lengths[second].sum()) / 2 * grid.resolution

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grid_planner.grid import Ints, Mask
-from grid_planner.kernels import label_runs
+from grid_planner.kernels import fill_runs, label_runs
 
 
 def bordered(values: NDArray[Any], border: int) -> NDArray[Any]:
@@ -40,10 +40,11 @@ class Regions:
 
     def mask(self, region: int) -> Mask:
         """A region's cells, bordered."""
-        inside = np.zeros(len(self._edges) + 1, bool)
-        inside[1::2] = self._labels == region
-        lengths = np.diff(self._edges, prepend=0, append=self._shape[0] * self._shape[1])
-        return np.repeat(inside, lengths).reshape(self._shape)
+        inside = np.zeros(self._shape, bool)
+        fill_runs(
+            self._edges.reshape(-1, 2)[self._labels == region], inside.reshape(-1).view(np.uint8)
+        )
+        return inside
 
     def sizes(self) -> Ints:
         """The number of cells of each region, indexed by region."""

@@ -22,7 +22,7 @@ from grid_planner.kernels.kernel import Kernel
 from grid_planner.kernels.lattice import Lattice
 from grid_planner.kernels.polyline import Polyline
 from grid_planner.kernels.recorder import Recorder
-from grid_planner.kernels.runs import label_runs
+from grid_planner.kernels.runs import fill_runs, label_runs
 from grid_planner.kernels.sight import segment_costs
 from grid_planner.kernels.theta_star import ThetaStar
 from grid_planner.kernels.tree import Tree

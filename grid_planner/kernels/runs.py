@@ -26,6 +26,14 @@ def label_runs(edges: cython.Py_ssize_t[::1], stride: cython.Py_ssize_t) -> np.n
     return labels
 
 
+def fill_runs(runs: cython.Py_ssize_t[:, ::1], cells: cython.uchar[::1]) -> None:
+    """Set the cells of each (first, end) run to 1."""
+    with cython.nogil:
+        for run in range(runs.shape[0]):
+            for cell in range(runs[run, 0], runs[run, 1]):
+                cells[cell] = 1
+
+
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)

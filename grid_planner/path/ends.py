@@ -21,11 +21,11 @@ BATCH = 256  # Candidates for a moved goal that are tested at a time, nearest fi
 
 
 def resolve_ends(
-    costmap: CostMap, start: Floats, goal: Floats, tolerance: float, deadline: Deadline
+    costmap: CostMap, start: Floats, goal: Floats, name: str, tolerance: float, deadline: Deadline
 ) -> tuple[Ints, Floats, list[str]]:
     """The cells from the start's to passable ground, the point to end at, and notes on both.
 
-    The points are on the map. `tolerance` is in metres.
+    The points are on the map. `name` is what to call the goal, and `tolerance` is in metres.
     """
     grid = costmap.grid
     start_trouble, goal_trouble = (
@@ -45,7 +45,7 @@ def resolve_ends(
         cell = _move_goal(costmap, goal, tolerance / grid.resolution, regions, deadline)
         if cell is None:
             raise GoalOccupied(
-                f"the goal {place(grid.to_metres(goal))} is {goal_trouble}, with no room for the "
+                f"{name} {place(grid.to_metres(goal))} is {goal_trouble}, with no room for the "
                 f"robot within the tolerance of {tolerance:g} m"
             )
         end = np.add(cell, 0.5)
@@ -60,7 +60,7 @@ def resolve_ends(
         notes.append(f"the start is {start_trouble}; the path leaves in its first {metres:.2f} m")
     if goal_trouble:
         notes.append(
-            f"the goal is {goal_trouble}; it moved {math.dist(goal, end) * grid.resolution:.2f} m "
+            f"{name} is {goal_trouble}; it moved {math.dist(goal, end) * grid.resolution:.2f} m "
             f"to {place(grid.to_metres(end))}"
         )
     return way, end, notes

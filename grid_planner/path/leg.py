@@ -27,10 +27,17 @@ class Leg:
 
 
 def plan_leg(
-    searcher: Searcher, start: Floats, goal: Floats, old_route: Floats | None, deadline: Deadline
+    searcher: Searcher,
+    start: Floats,
+    goal: Floats,
+    name: str,
+    old_route: Floats | None,
+    deadline: Deadline,
 ) -> Leg:
     settings = searcher.settings
-    way_out, end, notes = resolve_ends(searcher.costmap, start, goal, settings.tolerance, deadline)
+    way_out, end, notes = resolve_ends(
+        searcher.costmap, start, goal, name, settings.tolerance, deadline
+    )
     escapes = len(way_out) > 1
     begin = way_out[-1] + 0.5 if escapes else start
     search = searcher.search(cell_of(begin), cell_of(end), deadline)

@@ -39,7 +39,8 @@ def smooth(searcher: Searcher, points: Floats) -> Floats:
 
 def lengths(points: Floats) -> Floats:
     """The length of each segment."""
-    return np.asarray(np.hypot(*(points[1:] - points[:-1]).T))
+    dx, dy = (points[1:] - points[:-1]).T
+    return np.asarray(np.sqrt(dx * dx + dy * dy))
 
 
 def without_repeats(points: Floats) -> Floats:

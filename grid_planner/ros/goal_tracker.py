@@ -150,7 +150,7 @@ class GoalTracker:
             )
             self._due, self._busy, self._start = Cause.NONE, True, robot
             parts.status.state = "planning"
-            self._lane.submit(partial(self._search, request))
+            self._lane.rush(partial(self._search, request))
 
     def _hold(self, error: PlanningError) -> None:
         """The goal waits for what is missing, and no old path stays out meanwhile."""

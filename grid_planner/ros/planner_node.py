@@ -115,8 +115,6 @@ class PlannerNode(SteadyNode):
 
 
 def main() -> int:
-    # A busy worker then keeps the executor from a request for a millisecond, not five.
-    sys.setswitchinterval(0.001)
     return run(PlannerNode)
 
 

@@ -1,5 +1,8 @@
 """Running a node until Ctrl-C."""
 
+import ctypes
+import gc
+import platform
 import signal
 import sys
 import traceback
@@ -24,6 +27,17 @@ class SteadyNode(Node):
         """Stop any workers, while ROS is still up."""
 
 
+def stay_responsive() -> None:
+    """Shorten the spells in which something else holds the GIL: Nav2 allows 20 ms for a reply."""
+    gc.freeze()  # Or a full collection walks every module.
+    sys.setswitchinterval(0.001)
+    if platform.libc_ver()[0] == "glibc":
+        # rclpy copies a map in with the GIL held, five times faster if the pages are not new.
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
+        ctypes.CDLL(None).mallopt(trim_threshold, 128 << 20)
+
+
 def run(make_node: Callable[[], SteadyNode]) -> int:
     """The exit status. The node needs a timer, on which a signal is noticed."""
     signals: list[Any] = []
@@ -38,6 +52,7 @@ def run(make_node: Callable[[], SteadyNode]) -> int:
         rclpy.shutdown()
         return 2
 
+    stay_responsive()
     executor = SingleThreadedExecutor()
     executor.add_node(node)
     while not signals:

@@ -8,13 +8,14 @@ import traceback
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor
-from threading import Condition, Thread
+from threading import Condition, Event, Thread
 from typing import TypeVar
 
 from rclpy.node import Node
 from rclpy.task import Future
 
 T = TypeVar("T")
+HEAD_START = 0.003  # Seconds: enough for most plans.
 
 
 class Lane:
@@ -32,6 +33,19 @@ class Lane:
         with self._changed:
             self._job = job
             self._changed.notify()
+
+    def rush(self, job: Callable[[], None]) -> None:
+        """Submit, and wait a moment for the end, so as not to compete with the job for the GIL."""
+        done = Event()
+
+        def run() -> None:
+            try:
+                job()
+            finally:
+                done.set()
+
+        self.submit(run)
+        done.wait(HEAD_START)
 
     def close(self) -> None:
         with self._changed:

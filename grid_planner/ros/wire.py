@@ -6,12 +6,14 @@ The format is CDR: after a 4-byte prefix, each number is aligned to its own size
 import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import repeat
+from typing import Any
 
 import numpy as np
-from geometry_msgs.msg import Point
+from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion
 from nav_msgs.msg import Path
 from numpy.typing import NDArray
-from rclpy.serialization import deserialize_message, serialize_message
+from rclpy.serialization import serialize_message
 from std_msgs.msg import Header
 from visualization_msgs.msg import Marker, MarkerArray
 
@@ -40,7 +42,23 @@ def path_bytes(header: Header, poses: Floats) -> bytes:
 
 def path_message(header: Header, poses: Floats) -> Path:
     """The same as objects, for services and actions, which take no bytes."""
-    return deserialize_message(path_bytes(header, poses), Path)
+    x, y, yaw = poses.T
+    points = _messages(Point, x=x.tolist(), y=y.tolist())
+    turns = _messages(Quaternion, z=np.sin(yaw / 2).tolist(), w=np.cos(yaw / 2).tolist())
+    bare = _messages(Pose, position=points, orientation=turns)
+    return Path(header=header, poses=_messages(PoseStamped, header=[header] * len(bare), pose=bare))
+
+
+def _messages(kind: Any, **columns: list[Any]) -> list[Any]:
+    """One message per row. Filling the slots is ten times faster than calling the constructor."""
+    default = kind()
+    messages = [object.__new__(kind) for _ in next(iter(columns.values()))]
+    for slot in kind.__slots__:
+        fill = getattr(kind, slot).__set__
+        values = columns.get(slot.removeprefix("_"), repeat(getattr(default, slot)))
+        for message, value in zip(messages, values, strict=False):
+            fill(message, value)
+    return messages
 
 
 @dataclass(frozen=True)

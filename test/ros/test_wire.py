@@ -6,7 +6,7 @@ from builtin_interfaces.msg import Time
 from hypothesis import given
 from hypothesis import strategies as st
 from nav_msgs.msg import Path
-from rclpy.serialization import deserialize_message
+from rclpy.serialization import deserialize_message, serialize_message
 from rig import poses_of
 from std_msgs.msg import Header
 from visualization_msgs.msg import Marker, MarkerArray
@@ -23,6 +23,7 @@ def test_path(frame, count, seconds):
     path = deserialize_message(wire.path_bytes(header, poses), Path)
     assert [path.header] + [each.header for each in path.poses] == [header] * (count + 1)
     assert poses_of(path) == pytest.approx(poses)
+    assert deserialize_message(serialize_message(wire.path_message(header, poses)), Path) == path
 
 
 @given(st.lists(st.tuples(names, st.integers(0, 3), st.booleans()), max_size=4))
