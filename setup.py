@@ -39,7 +39,10 @@ setup(
     python_requires=">=3.10",
     packages=find_packages(include=["grid_planner", "grid_planner.*"]),
     package_data={"grid_planner": ["py.typed", "kernels/*.pxd", "kernels/*.pyi"]},
-    ext_modules=cythonize(KERNELS, build_dir="build/cython", compiler_directives=DIRECTIVES),
+    # Quietly, because colcon reads this file's output.
+    ext_modules=cythonize(
+        KERNELS, build_dir="build/cython", quiet=True, compiler_directives=DIRECTIVES
+    ),
     options={"build_ext": {"parallel": os.cpu_count()}},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/grid_planner"]),

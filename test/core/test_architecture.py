@@ -4,11 +4,13 @@ import ast
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from samples import ROOT
 
-PACKAGE = ROOT / "grid_planner"
+import grid_planner
+
+PACKAGE = Path(grid_planner.__file__).parent
 # Each may import only from those before it.
 LAYERS = """errors kernels algorithms settings grid costmap search path planner attempt
 maps render sandbox ros cli""".split()  # noqa: SIM905
