@@ -8,5 +8,5 @@
     replay_duration: 20.0
     # The sandbox
     size: 10
-    seed: 3
+    seed: 36
     speed: 0.0

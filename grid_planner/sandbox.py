@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from grid_planner.costmap import Regions, bordered
 from grid_planner.errors import InputError
 from grid_planner.grid import FREE, OCCUPIED, Floats, Grid, cell_of, place
 from grid_planner.kernels import squared_clearance
@@ -32,9 +33,10 @@ def make_map(options: SandboxOptions) -> MapFile:
         grid = generate.floor_plan()
         return MapFile(grid, cell_of(grid.to_cells(generate.LOBBY)))
     if kind == "random":
-        return MapFile(
-            generate.random_walls(options.size, options.wall_share, options.seed), (0, 0)
-        )
+        grid = generate.random_walls(options.size, options.wall_share, options.seed)
+        regions = Regions(bordered(grid.data == FREE, False))
+        row, column = np.argwhere(regions.mask(int(regions.sizes().argmax())))[0] - 1
+        return MapFile(grid, (column, row))
     if kind == "maze":
         return MapFile(generate.maze(options.size, options.seed), (0, 0))
     found = read_map(options.map)

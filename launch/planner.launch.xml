@@ -25,6 +25,6 @@
       <param from="$(var params_file)"/>
     </node>
     <node pkg="rviz2" exec="rviz2" if="$(var rviz)"
-          args="-d '$(find-pkg-share grid_planner)/config/grid_planner.rviz'"/>
+          args="-d $(find-pkg-share grid_planner)/config/grid_planner.rviz"/>
   </group>
 </launch>

@@ -1,7 +1,6 @@
 """Maps for the tests."""
 
 import os
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,6 @@ from grid_planner import Grid, Planner
 
 ROOT = Path(__file__).parents[1]
 PUBLIC_MAPS = Path(os.environ.get("GRID_PLANNER_MAPS", ROOT.parent / "shared" / "maps"))
-INTERFACES = Path(sys.prefix) / "interfaces"
 BARE = {"robot_radius": 0, "inflation_radius": 0, "tolerance": 0, "smooth": False}
 MAZES = {  # Each with its fewest steps among 4 neighbours.
     ".....\n.....\n.S.##\n...#G\n.....\n": 6,

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import IO, Any, TypeVar
 
 import rclpy
@@ -76,7 +77,11 @@ class Client:
             command += ["-r", rule]
         for name, value in parameters.items():
             command += ["-p", f"{name}:={value}"]
-        self.processes.append(subprocess.Popen(command, stdout=self._log, stderr=self._log))
+        # `-m` looks in the current folder first, so that must hold this very package.
+        home = Path(__file__).parents[2]
+        self.processes.append(
+            subprocess.Popen(command, cwd=home, stdout=self._log, stderr=self._log)
+        )
         return self.processes[-1]
 
     def collect(

@@ -136,7 +136,7 @@ class Display:
         maker = markers.Markers(Header(frame_id=frame), attempt.planner.grid)
         shapes = list(maker.search(scene, playback.frame(step) if playback else None, budget))
         if compared:
-            shapes = [each for each in shapes if each.marker.ns != "path"]
+            shapes = [each for each in shapes if each.marker.ns in ("start", "goal", "failure")]
         self._markers.publish(
             wire.marker_bytes([markers.clear(), *shapes, *maker.comparison(compared)])
         )

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from geometry_msgs.msg import Vector3
+from geometry_msgs.msg import Pose, Vector3
 from numpy.typing import ArrayLike, NDArray
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker
@@ -34,7 +34,7 @@ class Markers:
         self._header, self._grid = header, grid
         self._side = max(grid.width, grid.height)
         self._stroke = max(self._side / 220, 0.12)  # Cell lengths.
-        self._letter = self._side / 36
+        self._letter = self._side / (28 if self._side <= 64 else 40)
 
     def search(self, scene: Scene, frame: Frame | None, budget: int) -> Iterator[Shape]:
         nothing = np.empty((0, 2))
@@ -78,9 +78,13 @@ class Markers:
             blocks, block = merge_cells(np.argwhere(scene.reachable)[:, ::-1], budget)
             yield self._tiles("reachable", blocks, block, palette.REACHABLE)
             middle = (blocks.mean(axis=0) + 0.5) * block
-        yield self._text(
-            "failure", 0, middle, textwrap.fill(scene.caption, 36), self._letter, palette.PATH
-        )
+        lines = textwrap.wrap(scene.caption, 36)
+        yield self._text("failure", 0, middle, "\n".join(lines), self._letter)
+        # A plate behind the text, which would be lost against walls. RViz's letters are this wide.
+        size = 0.52 * max(map(len, lines)) * self._letter, (len(lines) + 1) * self._letter, 0.01
+        plate = self._marker("failure", Marker.CUBE, palette.PAPER, size)
+        plate.id, plate.color.a, plate.pose = 1, 0.7, self._pose(middle, "line")
+        yield Shape(plate)
 
     def _details(self, frame: Frame) -> Iterator[Shape]:
         """Each cell's g, h and f, and an arrow towards its parent."""
@@ -145,8 +149,7 @@ class Markers:
         size = max(3 * self._stroke, self._side / 50)
         kind = Marker.CUBE if name == "goal" else Marker.CYLINDER
         marker = self._marker(name, kind, colour, (size, size, 0.01))
-        x, y, z = self._lift(point[None], "mark")[0]
-        marker.pose = to_pose(x, y, np.pi / 4, z)
+        marker.pose = self._pose(point, "mark", np.pi / 4)
         return Shape(marker)
 
     def _caption(
@@ -166,8 +169,7 @@ class Markers:
         colour: palette.Colour = palette.INK,
     ) -> Shape:
         marker = self._marker(name, Marker.TEXT_VIEW_FACING, colour, (size / 3, 0, size))
-        x, y, z = self._lift(point[None], "text")[0]
-        marker.id, marker.text, marker.pose = number, text, to_pose(x, y, 0, z)
+        marker.id, marker.text, marker.pose = number, text, self._pose(point, "text")
         return Shape(marker)
 
     def _marker(self, name: str, kind: int, colour: palette.Colour, scale: ArrayLike) -> Marker:
@@ -180,6 +182,10 @@ class Markers:
             scale=Vector3(x=x, y=y, z=z),
             color=ColorRGBA(r=r, g=g, b=b, a=1.0),
         )
+
+    def _pose(self, point: Floats, level: str, yaw: float = 0) -> Pose:
+        x, y, z = self._lift(point[None], level)[0]
+        return to_pose(x, y, yaw, z)
 
     def _lift(self, points: Floats, level: str, above: float = 0) -> Floats:
         """Points in metres, each layer a little above the last."""

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import oracle
@@ -12,7 +13,7 @@ from action_msgs.msg import GoalStatus
 from nav_msgs.srv import GetPlan
 from rclpy.action import ActionClient
 from rig import poses_of
-from samples import INTERFACES, ROOT, grid_with
+from samples import ROOT, grid_with
 
 from grid_planner import Grid, Planner
 from grid_planner.ros.client import stamped
@@ -111,7 +112,7 @@ def test_fields_and_codes(ros, through):
 
 @pytest.mark.parametrize("distro", ["humble", "kilted", "lyrical"])
 def test_the_other_distros(distro):
-    if not (INTERFACES / f"nav2_{distro}").is_dir():
+    if not (Path(sys.prefix) / "interfaces" / f"nav2_{distro}").is_dir():
         pytest.skip(f"nav2_msgs of {distro} has not been generated")
     command = [
         sys.executable,
