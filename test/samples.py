@@ -59,3 +59,23 @@ def passable_pair(rng, planner):
     """Two random passable cells, or None if there are none."""
     cells = np.argwhere(planner.costmap.costs < 253)[:, ::-1]
     return [tuple(cell) for cell in rng.choice(cells, 2).tolist()] if len(cells) else None
+
+
+def documented(heading):
+    """A section of the reference."""
+    return (
+        (ROOT / "docs" / "reference.md")
+        .read_text()
+        .split(f"\n## {heading}\n")[1]
+        .split("\n## ")[0]
+        .strip()
+    )
+
+
+def option_rows(options):
+    """The reference's table rows for these options."""
+    rows = []
+    for name, option in options.items():
+        values = ", ".join(map(str, option.choices)) or " to ".join(map(str, option.limits or ()))
+        rows.append(f"| `{name}` | `{str(option.default).lower()}` | {values} | {option.help} |")
+    return rows

@@ -1,19 +1,18 @@
 """Start the planner and the sandbox, and try every algorithm over DDS."""
 
 import argparse
+import signal
 import sys
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich.console import Console
-
 from grid_planner.algorithms import ALGORITHMS
 from grid_planner.errors import InputError
 from grid_planner.grid import place
 from grid_planner.render.table import table
-from grid_planner.render.terminal import Screen
+from grid_planner.render.terminal import Screen, colour_console
 
 if TYPE_CHECKING:
     from grid_planner.ros.client import Client
@@ -40,6 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
             'the demo needs ROS 2. Source a ROS install, or run `pip install ".[ros]"` in the '
             "project's folder to get the grid_planner[ros] extra"
         )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the nodes are stopped too.
     with tempfile.TemporaryFile("w+") as log:
         from grid_planner.ros.client import Client
 
@@ -59,7 +59,7 @@ def show(client: "Client", image: Path) -> None:
     from grid_planner.render.image import Sheet
     from grid_planner.ros.tour import Tour
 
-    console = Console(highlight=False, markup=False)
+    console = colour_console()
     console.print(f"Starting sandbox_node and planner_node in {client.namespace}")
     tour, answers = Tour(client), []
     with Live(console=console, auto_refresh=False, transient=True) as live:

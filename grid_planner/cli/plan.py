@@ -5,7 +5,6 @@ import json
 import time
 
 import numpy as np
-from rich.console import Console
 
 from grid_planner.attempt import Attempt
 from grid_planner.cli import request
@@ -13,7 +12,7 @@ from grid_planner.cli.pictures import write_image
 from grid_planner.grid import Ints
 from grid_planner.render.playback import Playback
 from grid_planner.render.scene import Scene
-from grid_planner.render.terminal import Screen
+from grid_planner.render.terminal import Screen, colour_console
 
 COMPASS = "east", "northeast", "north", "northwest", "west", "southwest", "south", "southeast"
 ANIMATION_FRAMES = 120
@@ -50,7 +49,7 @@ def directions(cells: Ints) -> list[str]:
 
 
 def show(attempt: Attempt, animate: bool) -> None:
-    console, trace = Console(), attempt.trace()
+    console, trace = colour_console(), attempt.trace()
     screen = Screen(console, Scene.of(attempt), queue=animate)
     if trace is None:
         console.print(screen.draw(None))

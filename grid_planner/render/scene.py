@@ -1,6 +1,7 @@
 """What a picture shows, and its layout in blocks. Terminals and images both draw this."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -127,13 +128,15 @@ class Raster:
         shown = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
         return self.height - 1 - y[shown], x[shown], shown
 
-    def paint(self, frame: Frame | None) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    def paint(
+        self, frame: Frame | None, shade: Callable[[Floats], NDArray[np.uint8]] = palette.closed
+    ) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
         """Each block's layer and colour, with the open and closed cells of a frame."""
         layers, colours = self._layers.copy(), self._colours.copy()
         if frame:
             rows, columns, shown = self.index(frame.closed * frame.block)
             layers[rows, columns] = Layer.CLOSED
-            colours[rows, columns] = palette.closed(frame.order[shown])
+            colours[rows, columns] = shade(frame.order[shown])
             rows, columns, _ = self.index(frame.open * frame.block)
             layers[rows, columns], colours[rows, columns] = Layer.OPEN, palette.OPEN
             walls = self._layers == Layer.WALL

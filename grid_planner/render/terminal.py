@@ -19,8 +19,19 @@ from grid_planner.search.trace import Trace
 ASCII = ".?+#~-o**!SG"  # By layer.
 SYMBOLS = "     ·o••!SG"
 ARROWS = "→↗↑↖←↙↓↘"
+WALL = 68, 68, 68  # Not so dark as to vanish into the terminal's own background.
+# Among 256 colours, the nearest to each shade of closed would wander in hue.
+CLOSED_256 = np.array([(175, 215, 255), (135, 175, 255), (95, 175, 255), (95, 135, 215)], np.uint8)
 TEXT_LINES = 6  # Left free for the title, the legend and the prompt.
 QUEUE_WIDTH = 46
+
+
+def colour_console() -> Console:
+    """Many terminals own up to 16 colours only. Those blur the layers, and all can show 256."""
+    console = Console(highlight=False, markup=False)
+    if console.color_system == "standard":
+        return Console(highlight=False, markup=False, color_system="256")
+    return console
 
 
 class Screen:
@@ -28,6 +39,7 @@ class Screen:
 
     def __init__(self, console: Console, scene: Scene, queue: bool = False) -> None:
         self._coloured = console.color_system is not None and not console.no_color
+        self._few_colours = console.color_system == "256"
         self._queue = queue and console.width >= QUEUE_WIDTH + 24
         width = max(console.width - (QUEUE_WIDTH if self._queue else 0), 8)
         lines = max(console.height - TEXT_LINES, 6) if console.is_terminal else 2 * width
@@ -60,7 +72,8 @@ class Screen:
 
     def _picture(self, frame: Frame | None) -> Segments:
         raster = self.raster
-        layers, colours = raster.paint(frame)
+        layers, colours = raster.paint(frame, _closed_256 if self._few_colours else palette.closed)
+        colours[layers == Layer.WALL] = WALL
         symbols = np.array(list(SYMBOLS if self._coloured else ASCII))[layers]
 
         def stamp(layer: Layer, points: Floats, marks: NDArray[np.str_] | None = None) -> None:
@@ -101,7 +114,9 @@ class Screen:
         for layer in self.raster.legend(searched, moving):
             name, colour = LEGEND[layer]
             if self._coloured:
-                legend.append(f"{SYMBOLS[layer]} ", _style(layer, colour))
+                legend.append(
+                    f"{SYMBOLS[layer]} ", _style(layer, WALL if layer == Layer.WALL else colour)
+                )
             else:
                 legend.append(ASCII[layer])
             legend.append(f" {name}  ")
@@ -122,6 +137,10 @@ class Screen:
         for centre, *values in zip(centres, head.g, head.h, head.f, strict=True):
             table.add_row(place(centre), *(f"{value:.1f}" for value in values))
         return table
+
+
+def _closed_256(order: Floats) -> NDArray[np.uint8]:
+    return CLOSED_256.take((order * 3.99).astype(int), axis=0)
 
 
 def _style(layer: int, colour: tuple[int, ...]) -> Style:

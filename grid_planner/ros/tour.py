@@ -61,18 +61,19 @@ class Tour:
         )
         self._client.wait(lambda: self._paths, f"the path of {algorithm}")
         round_trip = time.monotonic() - began
-        report = self._report("algorithm", algorithm)
-        caption = report["message"].removeprefix(f"{algorithm}: ")
+        title = ALGORITHMS[algorithm].title
+        frame, status = self._frame(f"{title}: ")
+        report = self._report(algorithm=algorithm)
         start, goal = self._costmap.grid.to_cells([LOBBY, WORKSHOP])
         path = self._points([each.pose.position for each in self._paths[-1].poses])
-        scene = Scene(self._costmap, ALGORITHMS[algorithm].title, caption, start, goal, path)
-        return Answer(algorithm, scene, self._frame(caption), report, round_trip)
+        scene = Scene(self._costmap, title, status.removeprefix(f"{title}: "), start, goal, path)
+        return Answer(algorithm, scene, frame, report, round_trip)
 
     def replay(self, answer: Answer, seconds: float) -> Iterator[Frame]:
         """The frames of the node's own replay of the current search."""
         self._forget()
         self._client.set(replay_duration=seconds, marker_budget=COARSE_BUDGET)
-        while not (frame := self._frame(f"{answer.scene.title}: ")).finished:
+        while not (frame := self._frame(f"{answer.scene.title}: ")[0]).finished:
             yield frame
         yield frame
 
@@ -80,7 +81,7 @@ class Tour:
         """Ask for a goal on a desk."""
         self._forget()
         self._goals.publish(stamped(*ON_THE_DESK))
-        report = self._report("state", "failed")
+        report = self._report(code="goal_occupied")
         self._client.wait(lambda: self._paths, "the empty path")
         return f"{len(self._paths[-1].poses)} poses, {report['code']}: {report['message']}"
 
@@ -90,7 +91,7 @@ class Tour:
         self._client.set("sandbox", speed=6)
         self._forget()
         self._goals.publish(stamped(*OFFICE))
-        self._report("state", "arrived")
+        self._report(state="arrived")
         self._odometry.clear()
         position = self._client.wait(lambda: self._odometry, "odometry")[0].pose.pose.position
         return position.x, position.y
@@ -100,26 +101,18 @@ class Tour:
             messages.clear()
         return time.monotonic()
 
-    def _report(self, key: str, value: str) -> dict[str, str]:
-        def find() -> dict[str, str] | None:
-            reports = (
-                {pair.key: pair.value for pair in each.status[0].values} for each in self._reports
-            )
-            return next(
-                (each for each in reports if each.get(key) == value and self._is_whole(each)), None
-            )
+    def _report(self, **expected: str) -> dict[str, str]:
+        """The newest diagnostics, once they have these values."""
 
-        return self._client.wait(find, f"{key} {value} on /diagnostics")
+        def newest() -> dict[str, str] | None:
+            pairs = self._reports[-1].status[0].values if self._reports else []
+            values = {pair.key: pair.value for pair in pairs}
+            return values if expected.items() <= values.items() else None
 
-    @staticmethod
-    def _is_whole(report: dict[str, str]) -> bool:
-        """The state changes a moment before the figures do."""
-        return report["state"] != "planning" and (report["state"] == "failed") == (
-            report["code"] != "ok"
-        )
+        return self._client.wait(newest, f"diagnostics with {expected}")
 
-    def _frame(self, status: str) -> Frame:
-        """The next markers whose status line has this text."""
+    def _frame(self, status: str) -> tuple[Frame, str]:
+        """The next markers whose status line has this text, and that line."""
         layers: dict[str, Marker] = {}
         while "status" not in layers or status not in layers["status"].text:
             arrays = self._client.wait(lambda: self._markers, "markers")
@@ -129,9 +122,8 @@ class Tour:
         block = round(layers["closed"].scale.x / self._costmap.grid.resolution)
         opened, closed = (self._cells(layers[name]) // block for name in ("open", "closed"))
         route = self._cells(layers.get("route", Marker()))
-        return Frame(
-            step, steps, block, opened, closed, np.linspace(0, step / steps, len(closed)), route
-        )
+        order = np.linspace(0, step / steps, len(closed))
+        return Frame(step, steps, block, opened, closed, order, route), layers["status"].text
 
     def _cells(self, marker: Marker) -> Ints:
         return self._points(marker.points).astype(np.intp)
