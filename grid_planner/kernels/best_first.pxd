@@ -3,22 +3,23 @@ from grid_planner.kernels.kernel cimport Kernel
 from grid_planner.kernels.open_list cimport OpenList
 
 cdef enum:
-    LARGEST_BATCH = 256
+    LARGEST_BATCH = 512
 
 cdef class BestFirst(Kernel):
     cdef OpenList open
     cdef int[LARGEST_BATCH] batch
     cdef int[9 * LARGEST_BATCH] offered
     cdef int64_t[9 * LARGEST_BATCH] keys
-    cdef Py_ssize_t closings, offers, reopened
+    cdef Py_ssize_t closings, offers, reopened, stalled, next_review
     cdef int batch_size, shift
     cdef int64_t *labels
-    cdef int64_t limit, g_weight, unreached
+    cdef int64_t limit, g_weight, unreached, nearest
     cdef bint reopens, hurries, prunes
 
     cdef int begin(self) except -1
     cdef void configure(self) noexcept
     cdef int run(self, Py_ssize_t until) except -1 nogil
+    cdef inline int pace(self) noexcept nogil
     cdef void expand(self, int count) noexcept nogil
     cdef int approach_goal(self, int count) noexcept nogil
     cdef inline bint close(self, Py_ssize_t cell) noexcept nogil

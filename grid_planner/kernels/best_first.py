@@ -4,7 +4,7 @@ With h = 0 this is Dijkstra's algorithm, and with an admissible h it is A*. Gree
 Jump point search and Theta* change only how cells are expanded.
 
 On a small map, cells are closed one by one in the exact order of f. On a large one, a search that
-has turned out to be long starts to hurry: it closes near ties in batches, so that the processor can
+cannot go straight starts to hurry: it closes near ties in batches, so that the processor can
 overlap their work. The cost of the path is the same.
 """
 
@@ -17,6 +17,7 @@ from cython.cimports.libc.stdint import INT64_MAX, int64_t
 from cython.cimports.libc.stdlib import llabs
 
 SMALL_MAP = cython.declare(cython.int, 2**14)  # Cells.
+PATIENCE = cython.declare(cython.int, 16)  # Expansions that come no nearer to the goal.
 
 
 class BestFirst(Kernel):
@@ -25,13 +26,14 @@ class BestFirst(Kernel):
     def begin(self) -> cython.int:
         self.limit = INT64_MAX
         self.g_weight = 1
+        self.nearest = INT64_MAX
         # Near ties close in any order, so an exact search may have to reopen a cell. A weighted
         # one keeps its bound without that.
         self.reopens = self.heuristic.weight <= 1
         if self.heuristic.metric == Metric.ZERO:
             # No step costs under 1, so cells within 1 of each other in g can close in any order.
             self.shift, self.batch_size = STRAIGHT_BITS, LARGEST_BATCH
-        elif self.heuristic.active:
+        elif self.heuristic.count:
             # Landmarks leave many cells nearly tied, which wide buckets would close several times.
             self.shift, self.batch_size = STRAIGHT_BITS - 5, 16
         else:
@@ -51,17 +53,8 @@ class BestFirst(Kernel):
         """Where a variant changes what `begin` chose."""
 
     def run(self, until: cython.Py_ssize_t) -> cython.int:
-        # Long enough to reach the goal across open ground.
-        patience = llabs(self.heuristic.line_x) + llabs(self.heuristic.line_y) + 64
-        stretch = 16 if self.heuristic.metric == Metric.ZERO else patience
         while not self.done and self.expanded < until:
-            most = min(1 + self.expanded // stretch, self.batch_size) if self.hurries else 1
-            count = self.open.pop(self.batch, most, self.limit)
-            if not self.hurries and self.expanded > patience:
-                self.hurries = self.batch_size > 1
-                self.prunes = self.hurries and self.reopens and not self.textbook
-            if 2 * self.reopened > self.expanded + 1000:
-                self.open.span = 0  # Costs differ by less than a bucket: only exact order will do.
+            count = self.open.pop(self.batch, self.pace(), self.limit)
             self.done = count == 0
             if self.labels[self.goal] < self.unreached:
                 count = self.approach_goal(count)
@@ -72,6 +65,21 @@ class BestFirst(Kernel):
             self.close(self.goal)
             self.open_offers()
         return 0
+
+    def pace(self) -> cython.int:
+        """Adapt to how the search is going, and say how many cells to close next."""
+        stuck: cython.bint = self.stalled > PATIENCE
+        self.hurries |= self.shift > 0 and (stuck or self.heuristic.active > 0)
+        if not self.hurries:
+            return 1
+        if 2 * self.reopened > self.expanded + 1000:
+            self.open.span = 0  # Costs differ by less than a bucket: only exact order will do.
+        if self.expanded > self.next_review and self.reopens:
+            self.next_review = self.expanded + self.expanded // 8 + 64
+            self.heuristic.enlist(self.batch[0])
+        # A dive for the goal is best left to one cell, with all its neighbours to choose from.
+        self.prunes = stuck and self.reopens and not self.textbook
+        return min(self.batch_size, 1 + self.stalled // 4)
 
     def expand(self, count: cython.int) -> None:
         """Close the batch's cells, and offer each step from them that is the best route yet."""
@@ -160,6 +168,12 @@ class BestFirst(Kernel):
             self.keys[index] = g_weight * ((labels[self.offered[index]] & ~FLAGS) - zero)
         self.heuristic.add(self.offered, self.keys, self.offers)
         self.open.push(self.offered, self.keys, self.offers)
+        self.stalled += self.closings
+        if self.offers:
+            last = self.offers - 1
+            h = self.keys[last] - g_weight * ((labels[self.offered[last]] & ~FLAGS) - zero)
+            if h < self.nearest:
+                self.nearest, self.stalled = h, 0
         self.expanded += self.closings
         self.closings = self.offers = 0
         return 0

@@ -25,26 +25,32 @@ class Heuristic:
         self.metric = metric
         self.weight = weight
         self.landmarks = landmarks
+        self.count = 0 if landmarks is None else len(landmarks)
 
     def aim(self, lattice: Lattice, start: cython.int, goal: cython.int) -> None:
-        """Set the goal, and pick the few landmarks that give the highest bounds at the start."""
-        self.goal_x = goal % lattice.stride
-        self.goal_y = goal // lattice.stride
-        self.line_x = self.goal_x - start % lattice.stride
-        self.line_y = self.goal_y - start // lattice.stride
-        self.stride = lattice.stride
-        count = 0 if self.landmarks is None else self.landmarks.shape[0]
-        self.active = min(count, MOST_ACTIVE)
-        taken: int64_t = 0
-        for rank in range(self.active):
-            best, highest = 0, -1
-            for index in range(count):
-                bound = c_abs(self.landmarks[index, start] - self.landmarks[index, goal])
-                if bound > highest and not taken >> index & 1:
-                    best, highest = index, bound
-            taken |= cython.cast(int64_t, 1) << best
-            self.rows[rank] = cython.address(self.landmarks[best, 0])
-            self.at_goal[rank] = self.landmarks[best, goal]
+        self.stride, self.goal, self.active = lattice.stride, goal, 0
+        self.goal_x, self.goal_y = goal % self.stride, goal // self.stride
+        self.line_x = self.goal_x - start % self.stride
+        self.line_y = self.goal_y - start // self.stride
+        self.enlist(start)
+
+    def enlist(self, cell: cython.int) -> None:
+        """Take on the landmark that knows most about this cell, if it adds a cell length or more.
+
+        Each one slows every estimate, so they are called in only where the search finds it needs
+        them. Keys that were made without one are lower, and so still bounds.
+        """
+        if self.active == MOST_ACTIVE:
+            return
+        best, highest = -1, (self.estimate(cell) + STRAIGHT) // 16
+        for index in range(self.count):
+            bound = c_abs(self.landmarks[index, cell] - self.landmarks[index, self.goal])
+            if bound > highest:
+                best, highest = index, bound
+        if best >= 0:
+            self.rows[self.active] = cython.address(self.landmarks[best, 0])
+            self.at_goal[self.active] = self.landmarks[best, self.goal]
+            self.active += 1
 
     def add(self, cells: cython.p_int, keys: cython.pointer(int64_t), count: cython.int) -> None:
         """Add each cell's estimate to its key."""
