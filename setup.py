@@ -7,11 +7,10 @@ from Cython.Build import cythonize
 from Cython.Compiler import Errors
 from setuptools import Extension, find_packages, setup
 
-KERNELS = Extension(
-    "*",
-    ["grid_planner/kernels/[a-z]*.py"],
-    extra_compile_args=["-O3", "-g0", "-fno-wrapv", "-funroll-loops", "-Wno-unused-function"],
-)
+# The loops over eight directions run much faster once the compiler has unrolled them.
+UNROLL = ["-funroll-loops", "--param=max-completely-peeled-insns=1000"]
+FLAGS = ["-O3", "-g0", "-fno-wrapv", "-Wno-unused-function", *UNROLL]
+KERNELS = Extension("*", ["grid_planner/kernels/[a-z]*.py"], extra_compile_args=FLAGS)
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,

@@ -10,7 +10,8 @@ cdef class BestFirst(Kernel):
     cdef int[LARGEST_BATCH] batch
     cdef int[9 * LARGEST_BATCH] offered
     cdef int64_t[9 * LARGEST_BATCH] keys
-    cdef Py_ssize_t closings, offers, reopened, stalled, next_review
+    cdef int closings, offers
+    cdef Py_ssize_t reopened, stalled, next_review
     cdef int batch_size, shift
     cdef int64_t *labels
     cdef int64_t limit, g_weight, unreached, nearest
@@ -28,6 +29,7 @@ cdef class BestFirst(Kernel):
     cdef void sort_offers(self) noexcept nogil
     cdef int64_t off_line(self, int cell) noexcept nogil
     cdef int64_t key(self, int cell) noexcept nogil
+    cdef int record_batch(self) except -1 nogil
     cdef void record(self, int cell, bint closes) noexcept nogil
 
 cdef class Greedy(BestFirst):

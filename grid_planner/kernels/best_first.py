@@ -27,12 +27,14 @@ class BestFirst(Kernel):
         self.limit = INT64_MAX
         self.g_weight = 1
         self.nearest = INT64_MAX
-        # Near ties close in any order, so an exact search may have to reopen a cell. A weighted
-        # one keeps its bound without that.
+        # Where near ties close in any order, a cell may have to be opened again. A weighted search
+        # would do that all the time; in exact order it keeps its bound without.
         self.reopens = self.heuristic.weight <= 1
         if self.heuristic.metric == Metric.ZERO:
             # No step costs under 1, so cells within 1 of each other in g can close in any order.
             self.shift, self.batch_size = STRAIGHT_BITS, LARGEST_BATCH
+        elif not self.reopens:
+            self.shift, self.batch_size = 0, 1
         elif self.heuristic.count:
             # Landmarks leave many cells nearly tied, which wide buckets would close several times.
             self.shift, self.batch_size = STRAIGHT_BITS - 5, 16
@@ -157,36 +159,31 @@ class BestFirst(Kernel):
         if not self.hurries:
             self.sort_offers()
         if self.recording:
-            self.recorder.reserve(self.closings + self.offers)
-            for index in range(self.closings):
-                self.record(self.batch[index], True)
-            for index in range(self.offers):
-                if not self.labels[self.offered[index]] & CLOSED:  # Later in the same batch.
-                    self.record(self.offered[index], False)
+            self.record_batch()
+        self.expanded += self.closings
+        self.stalled += self.closings
         labels, zero, g_weight = self.labels, self.tree.zero, self.g_weight
         for index in range(self.offers):
             self.keys[index] = g_weight * ((labels[self.offered[index]] & ~FLAGS) - zero)
-        self.heuristic.add(self.offered, self.keys, self.offers)
-        self.open.push(self.offered, self.keys, self.offers)
-        self.stalled += self.closings
         if self.offers:
-            last = self.offers - 1
-            h = self.keys[last] - g_weight * ((labels[self.offered[last]] & ~FLAGS) - zero)
-            if h < self.nearest:
-                self.nearest, self.stalled = h, 0
-        self.expanded += self.closings
+            last_g = self.keys[self.offers - 1]
+            self.heuristic.add(self.offered, self.keys, self.offers)
+            if self.keys[self.offers - 1] - last_g < self.nearest:
+                self.nearest, self.stalled = self.keys[self.offers - 1] - last_g, 0
+            self.open.push(self.offered, self.keys, self.offers)
         self.closings = self.offers = 0
         return 0
 
     def sort_offers(self) -> None:
         """The last offer wins a tie, so end with the one nearest to the line from start to goal."""
+        away = cython.declare(int64_t[9])
         for index in range(self.offers):
-            cell, away = self.offered[index], self.off_line(self.offered[index])
-            hole = index
-            while hole and self.keys[hole - 1] < away:
-                self.offered[hole], self.keys[hole] = self.offered[hole - 1], self.keys[hole - 1]
-                hole -= 1
-            self.offered[hole], self.keys[hole] = cell, away
+            away[index] = self.off_line(self.offered[index])
+            for at in range(index, 0, -1):
+                if away[at - 1] >= away[at]:
+                    break
+                away[at - 1], away[at] = away[at], away[at - 1]
+                self.offered[at - 1], self.offered[at] = self.offered[at], self.offered[at - 1]
 
     def off_line(self, cell: cython.int) -> int64_t:
         x: int64_t = cell % self.lattice.stride - self.heuristic.goal_x
@@ -195,6 +192,15 @@ class BestFirst(Kernel):
 
     def key(self, cell: cython.int) -> int64_t:
         return self.g_weight * self.tree.g(cell) + self.heuristic.estimate(cell)
+
+    def record_batch(self) -> cython.int:
+        self.recorder.reserve(self.closings + self.offers)
+        for index in range(self.closings):
+            self.record(self.batch[index], True)
+        for index in range(self.offers):
+            if not self.labels[self.offered[index]] & CLOSED:  # Later in the same batch.
+                self.record(self.offered[index], False)
+        return 0
 
     def record(self, cell: cython.int, closes: cython.bint) -> None:
         h = self.heuristic.estimate(cell)

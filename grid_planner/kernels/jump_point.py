@@ -86,7 +86,7 @@ class JumpPoint(BestFirst):
         return BestFirst.begin(self)
 
     def configure(self) -> None:
-        self.shift, self.batch_size = STRAIGHT_BITS - 1, 1
+        self.shift, self.batch_size = STRAIGHT_BITS - 1 if self.reopens else 0, 1
 
     def expand(self, count: cython.int) -> None:
         for index in range(count):
