@@ -56,8 +56,8 @@ def read_map_server(text: str, folder: Path) -> tuple[Grid, str | None]:
 
 def _fields(text: str) -> dict[str, Any]:
     try:
-        # YAML forbids most tabs, yet map_server's parser takes them after a key.
-        document = yaml.safe_load(text.expandtabs(1))
+        # Tabs and no-break spaces look like spaces, but YAML does not read them so.
+        document = yaml.safe_load(text.expandtabs(1).replace("\xa0", " "))
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         raise InputError(f"broken YAML: {' '.join(str(error).split())}") from error
     if not isinstance(document, dict):

@@ -1,5 +1,6 @@
 """The command, as a process."""
 
+import contextlib
 import json
 import os
 import re
@@ -16,13 +17,7 @@ from grid_planner.cli.nav2_tree import repoint
 from grid_planner.errors import InputError
 from grid_planner.render import palette
 
-TERMINAL = {
-    "FORCE_COLOR": "1",
-    "COLORTERM": "truecolor",
-    "TERM": "xterm",
-    "COLUMNS": "70",
-    "LINES": "24",
-}
+TERMINAL = {"COLORTERM": "truecolor", "TERM": "xterm", "COLUMNS": "70", "LINES": "24"}
 
 
 @pytest.fixture
@@ -33,11 +28,9 @@ def run(tmp_path):
     )
     (tmp_path / "shut.txt").write_text("S.#G")
 
-    def run(line, status=0, **environment):
+    def run(line, status=0):
         command = [sys.executable, "-m", "grid_planner", *line.split()]
-        done = subprocess.run(
-            command, cwd=tmp_path, env=os.environ | environment, capture_output=True, text=True
-        )
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr
         return done.stderr if status == 2 and not done.stdout else done.stdout
@@ -90,8 +83,21 @@ def test_failures(run, line, status, text):
     assert text in run(line, status)
 
 
-def test_a_large_map_fits_the_terminal(run):
-    output = run("plan wide.txt --start 1 0 --goal 1 40", **TERMINAL)
+def test_a_large_map_fits_the_terminal(run, tmp_path):
+    ours, theirs = os.openpty()
+    line = "-m grid_planner plan wide.txt --start 1 0 --goal 1 40"
+    environment = os.environ | TERMINAL
+    environment.pop("NO_COLOR", None)
+    with subprocess.Popen(
+        [sys.executable, *line.split()], cwd=tmp_path, env=environment, stdout=theirs
+    ):
+        os.close(theirs)
+        data = b""
+        with contextlib.suppress(OSError):  # A closed terminal reads as an error.
+            while True:
+                data += os.read(ours, 65536)
+    os.close(ours)
+    output = data.decode()
     assert "48;2;{};{};{}".format(*palette.PATH) in output
     lines = re.sub(r"\x1b\[[\d;]*m", "", output).splitlines()
     assert len(lines) < 24

@@ -96,6 +96,7 @@ def test_kinds_of_image(write, tmp_path, mode):
         lambda text: text.replace("\n", "\n\n"),
         lambda text: ("\n" + text).replace("\n", "\n  "),
         lambda text: text.replace(": ", ":\t"),
+        lambda text: text.replace(": ", ":\xa0"),
         lambda text: text.rstrip().lower(),
         lambda text: text.upper().replace("MAP.PGM", "map.pgm"),
     ],

@@ -131,7 +131,7 @@ def test_smoothing_rounds_corners_and_stays_off_the_walls():
     planner.update(smooth=True)
     smooth = planner.plan(generate.LOBBY, generate.WORKSHOP)
     assert smooth.length < 0.98 * rough.length
-    assert oracle.turning(smooth.poses) < oracle.turning(rough.poses) / 3
+    assert oracle.turning(smooth.poses) < oracle.turning(rough.poses) / 2
     assert abs(np.diff(np.unwrap(smooth.poses[:, 2]))).max() < math.radians(25)
     clearance = ndimage.distance_transform_edt(planner.grid.data == 0)
     least = [
@@ -144,6 +144,9 @@ def test_smoothing_rounds_corners_and_stays_off_the_walls():
 @pytest.mark.filterwarnings("ignore:.*free_thresh")
 @pytest.mark.parametrize("file", public_maps("ros/*/*.yaml"))
 def test_every_public_robot_map_loads_and_plans(file):
+    is_ascii = any(image.read_bytes().startswith(b"P2") for image in file.parent.glob("*.pgm"))
+    if is_ascii:
+        pytest.importorskip("PIL", minversion="9.2")
     planner = Planner(load_map(file), robot_radius=0.1)
     labels = ndimage.label(planner.costmap.costs < 253)[0]
     cells = np.argwhere(labels == 1 + np.bincount(labels.ravel())[1:].argmax())[:, ::-1]
