@@ -12,6 +12,7 @@ from geometry_msgs.msg import PoseStamped
 from std_srvs.srv import Trigger
 
 from grid_planner.attempt import Attempt
+from grid_planner.costmap import CostMap
 from grid_planner.errors import InputError, NoMap, NoTransform, PlanningError
 from grid_planner.path.shape import distance_to
 from grid_planner.planner import Plan
@@ -54,6 +55,7 @@ class GoalTracker:
         self._failure: str | None = None  # The code that has been reported.
         self._first_try: float | None = None
         self._start: Planar = 0, 0, 0  # Of the last search.
+        self._costmap: CostMap | None = None  # Likewise.
         self._asked: Request | None = None  # The last request that came from a user.
         parts.node.create_subscription(PoseStamped, "goal_pose", self._on_goal, 1)
         parts.node.create_service(Trigger, "~/cancel", self._on_cancel)
@@ -142,6 +144,8 @@ class GoalTracker:
             return
         if parts.options.replan != "never" and self._has_strayed(robot):
             self._due = max(self._due, Cause.ROBOT_MOVED)
+        if self._due == Cause.MAP_CHANGED and parts.world.is_current(self._costmap):
+            self._due = Cause.NONE  # The last search had that change already.
         if self._due:
             keeps = self._due < Cause.ASKED and parts.options.replan == "when_needed"
             previous = self._plan if keeps else None
@@ -218,6 +222,7 @@ class GoalTracker:
             self._give_up(NoMap("the map could not be used; the log has the details"))
             return
         self._parts.status.state = "following" if attempt.plan else "failed"
+        self._costmap = attempt.planner.costmap
         asked = request.cause == Cause.ASKED
         if asked:
             self._asked = request

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rclpy.node import Node
 
+from grid_planner.costmap import CostMap
 from grid_planner.costmap.inflation import Inflation
 from grid_planner.errors import Cancelled, InputError, NoMap, NoTransform
 from grid_planner.grid import Grid
@@ -52,6 +53,9 @@ class World:
     def current(self) -> tuple[Planner, str] | None:
         """The planner and its frame as they are, without waiting."""
         return self._current
+
+    def is_current(self, costmap: CostMap | None) -> bool:
+        return self._current is not None and self._current[0].costmap is costmap
 
     def set_map(self, grid: Grid, frame: str) -> None:
         Inflation.of(grid, self._options)

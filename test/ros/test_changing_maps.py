@@ -122,6 +122,10 @@ def test_replan_always_and_never(ros):
     ros.plan_to(8.5, 0.5)
     ros.send_map(grid_with(9, 9, [(8, 8)]))
     assert len(ros.next_path()) == 9
+    ros.set(robot_radius=1)
+    ros.idle(0.3)
+    assert len(ros.paths) == 1
+    ros.paths.clear()
     ros.set(replan="never")
     ros.next_path()
     ros.send_map(grid_with(9, 9, [(4, 0)]))
