@@ -21,6 +21,7 @@ make_scratch() {
 # new_venv PYTHON NAME [PIP ARGUMENTS...] makes $scratch/NAME.
 new_venv() {
   "$1" -m venv "$scratch/$2"
+  "$scratch/$2/bin/pip" install --quiet --upgrade pip  # An old one cannot read git+file:///.
   "$scratch/$2/bin/pip" install --quiet --disable-pip-version-check "${@:3}"
 }
 

@@ -1,6 +1,7 @@
 """A request together with how it went, for whatever shows or compares results."""
 
 import copy
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from threading import Event
@@ -22,16 +23,19 @@ class Attempt:
     planner: Planner
     start: Pose
     goal: Pose
+    via: Sequence[Pose]
     result: Plan | PlanningError
 
     @classmethod
-    def run(cls, planner: Planner, start: Pose, goal: Pose, **options: Any) -> "Attempt":
+    def run(
+        cls, planner: Planner, start: Pose, goal: Pose, via: Sequence[Pose] = (), **options: Any
+    ) -> "Attempt":
         """The options are those of `Planner.plan`."""
         try:
-            return cls(planner, start, goal, planner.plan(start, goal, **options))
+            return cls(planner, start, goal, via, planner.plan(start, goal, via=via, **options))
         except PlanningError as error:
             # A traceback would tie the error, and with it a whole map, into a reference cycle.
-            return cls(planner, start, goal, error.with_traceback(None))
+            return cls(planner, start, goal, via, error.with_traceback(None))
 
     @property
     def plan(self) -> Plan | None:
@@ -75,13 +79,11 @@ class Attempt:
         return float(min(poses.query(obstacles, distance_upper_bound=bound)[0].min(), bound))
 
 
-def compare(
-    planner: Planner, start: Pose, goal: Pose, cancel: Event | None = None
-) -> list[Attempt]:
+def compare(planner: Planner, start: Pose, goal: Pose, **options: Any) -> list[Attempt]:
     """The same request under every algorithm."""
     attempts = []
     for name in ALGORITHMS:
         variant = copy.copy(planner)
         variant.update(algorithm=name)
-        attempts.append(Attempt.run(variant, start, goal, cancel=cancel))
+        attempts.append(Attempt.run(variant, start, goal, **options))
     return attempts

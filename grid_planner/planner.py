@@ -42,7 +42,7 @@ class Plan:
     seconds: float
     kept: bool
     search: Search = field(repr=False)
-    _routes: dict[tuple[float, ...], Floats] = field(repr=False)
+    _routes: dict[object, Floats] = field(repr=False)
 
 
 class Planner:
@@ -139,9 +139,11 @@ class Planner:
             for stop, name in zip(stops, names, strict=True)
         ]
 
+        # Counted from the end, a stop keeps its key as the earlier ones are passed.
+        keys = [(stop, len(stops) - number) for number, stop in enumerate(stops)]
         legs: list[Leg] = []
-        for stop, name, target in zip(stops, names, targets, strict=True):
-            old = previous._routes.get(stop) if previous else None
+        for key, name, target in zip(keys, names, targets, strict=True):
+            old = previous._routes.get(key) if previous else None
             old_route = None if old is None else grid.to_cells(old)
             legs.append(plan_leg(searcher, here, target, name, old_route, deadline))
             here = legs[-1].route[-1]
@@ -170,9 +172,7 @@ class Planner:
             seconds=time.perf_counter() - began,
             kept=all(leg.kept for leg in legs),
             search=legs[-1].search,
-            _routes={
-                stop: grid.to_metres(leg.route) for stop, leg in zip(stops, legs, strict=True)
-            },
+            _routes={key: grid.to_metres(leg.route) for key, leg in zip(keys, legs, strict=True)},
         )
 
 

@@ -36,7 +36,8 @@ def resolve_ends(
     ways = [np.array([cell_of(start)])]
     if start_trouble and not (ways := ways_out(costmap, cell_of(start), deadline)):
         raise StartOccupied(
-            f"the start {place(grid.to_metres(start))} is {start_trouble}, with no safe way out"
+            f"the start {place(grid.to_metres(start))} is {start_trouble}, "
+            "with no short, safe way out"
         )
 
     regions = [costmap.regions.of(costmap.index(*way[-1].tolist())) for way in ways]

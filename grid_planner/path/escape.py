@@ -12,6 +12,8 @@ from grid_planner.search.deadline import Deadline
 
 # A way that costs more than this times the best would slide along the wall, or squeeze through.
 DETOUR = 1.5
+# Beyond the band, a way is no longer than the greater of these: it crosses forbidden ground.
+LONGEST_METRES, LONGEST_CELLS = 5.0, 32
 
 
 def ways_out(costmap: CostMap, start: Cell, deadline: Deadline) -> list[Ints]:
@@ -20,12 +22,15 @@ def ways_out(costmap: CostMap, start: Cell, deadline: Deadline) -> list[Ints]:
     The clearance never falls along a way. Only out of a pocket may it dip, and then never below
     the start's.
     """
+    longest = costmap.inflation.reach + max(LONGEST_METRES / costmap.grid.resolution, LONGEST_CELLS)
     for may_dip in (False, True):
         reach = 2 * costmap.inflation.reach + 16
-        while (ways := _ways_within(costmap, start, reach, may_dip, deadline)) is None:
+        while (
+            ways := _ways_within(costmap, start, reach, may_dip, deadline)
+        ) is None and reach < 4 * longest:
             reach *= 2
-        if ways:
-            return ways
+        if short := [way for way in ways or () if len(way) <= longest + 1]:
+            return short
     return []
 
 
@@ -44,6 +49,8 @@ def _ways_within(
         depth = min(costmap.inflation.robot_radius / costmap.grid.resolution, depth)
     clearance = np.sqrt(squared_clearance(costs == OBSTACLE, math.ceil(depth)))
     tightness = np.clip(2 + 250 * (1 - clearance / (depth + 1e-6)), 1, MAX_COST).astype(np.uint8)
+    if costmap.inflation.inflated:  # Nav2 marks all of the band, so the unknown lies outside it.
+        tightness[costs == UNKNOWN_BLOCKED] = 1
     tightness[costs <= MAX_COST] = 0
     tightness[(costs == OBSTACLE) | (tightness > tightness[y, x])] = OBSTACLE
     if costs[y, x] != UNKNOWN_BLOCKED:

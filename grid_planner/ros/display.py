@@ -33,7 +33,7 @@ class Display:
         self._costmap = OnDemand(node, OccupancyGrid, "~/costmap")
         self._marker_lane, self._costmap_lane = Lane(node, "markers"), Lane(node, "costmap")
         self._replay = Replay(options.replay_duration)
-        self._frame = ""
+        self.frame = ""
         self._compared: Sequence[Attempt] = ()
         self._ticked = time.monotonic()
         self._drawn: tuple[Attempt | None, int] = None, 0
@@ -56,7 +56,7 @@ class Display:
         self._replay.duration, self._budget = options.replay_duration, options.marker_budget
 
     def show(self, attempt: Attempt | None, frame: str, restart: bool) -> None:
-        self._frame, self._compared = frame, ()
+        self.frame, self._compared = frame, ()
         self._replay.show(attempt, restart)
         if restart:
             self._ticked = time.monotonic()
@@ -109,7 +109,7 @@ class Display:
         self._drawn = attempt, step
         if attempt and self._markers.wanted:
             self._latched = True
-            view = attempt, step, self._frame, self._compared, self._superseded
+            view = attempt, step, self.frame, self._compared, self._superseded
             self._marker_lane.submit(partial(self._publish_markers, *view))
         elif self._latched:
             self._latched = False

@@ -13,7 +13,7 @@ from std_srvs.srv import Trigger
 
 from grid_planner.attempt import Attempt
 from grid_planner.costmap import CostMap
-from grid_planner.errors import InputError, NoMap, NoTransform, PlanningError
+from grid_planner.errors import InputError, NoMap, NoTransform, PlanningError, Timeout
 from grid_planner.path.shape import distance_to
 from grid_planner.planner import Plan
 from grid_planner.ros.convert import Planar, Stamped, planar
@@ -22,6 +22,7 @@ from grid_planner.ros.robot_pose import StalePose
 from grid_planner.ros.threads import Lane
 
 TF_PATIENCE = 0.5  # Seconds that a goal waits for its frame to appear.
+NUDGE = 0.02  # Metres that the robot's pose must change for a failed goal to be tried again.
 
 
 class Cause(IntEnum):
@@ -65,7 +66,7 @@ class GoalTracker:
         self._supersede()
         if self._goal:
             self._advance(Cause.ASKED)
-        elif self._asked:
+        elif self._asked and self._asked.frame == self._parts.world.frame:
             self._lane.submit(partial(self._rerun, self._asked, self._cancel))
 
     def map_changed(self) -> None:
@@ -140,6 +141,7 @@ class GoalTracker:
 
         if self._due < Cause.ASKED and self._has_arrived(robot):
             self._end("arrived")
+            parts.outlet.tracked_path_is_out = False
             parts.status.ended("ok", "the robot has reached its goal")
             return
         if parts.options.replan != "never" and self._has_strayed(robot):
@@ -187,14 +189,19 @@ class GoalTracker:
 
     def _has_strayed(self, robot: Planar) -> bool:
         """From the path or, after a failure, from where that was."""
-        course = self._plan.poses[:, :2] if self._plan else np.array([self._start[:2]])
         if self._due == Cause.ASKED or robot == self._start:
             return False
-        return distance_to(course, np.array(robot[:2])) > self._parts.options.stray_distance
+        allowed = self._parts.options.stray_distance
+        if self._plan:
+            return distance_to(self._plan.poses[:, :2], np.array(robot[:2])) > allowed
+        # The robot has stopped, so it may never get far. Only a timeout is dear to repeat.
+        return math.dist(robot[:2], self._start[:2]) > (
+            allowed if self._failure == Timeout.code else NUDGE
+        )
 
     def _search(self, request: Request) -> None:
         """On the lane's thread."""
-        parts, attempt = self._parts, None
+        parts, attempt, news = self._parts, None, False
         try:
             planner = parts.world.planner(request.frame)
             attempt = Attempt.run(
@@ -204,17 +211,18 @@ class GoalTracker:
                 previous=request.previous,
                 cancel=request.cancel,
             )
-            if self._is_news(request, attempt):
+            if news := self._is_news(request, attempt):
                 parts.outlet.publish(attempt.plan, request.frame, unless=request.cancel)
         finally:
-            parts.inbox.post(partial(self._finish, request, attempt))
+            parts.inbox.post(partial(self._finish, request, attempt, news))
 
     def _is_news(self, request: Request, attempt: Attempt) -> bool:
         if isinstance(attempt.result, PlanningError):
             return attempt.result.code != self._failure
-        return not attempt.result.kept or request.cause > Cause.MAP_CHANGED
+        still_out = self._parts.outlet.tracked_path_is_out
+        return not (attempt.result.kept and still_out and request.cause == Cause.MAP_CHANGED)
 
-    def _finish(self, request: Request, attempt: Attempt | None) -> None:
+    def _finish(self, request: Request, attempt: Attempt | None, news: bool) -> None:
         if request.cancel.is_set():
             return
         self._busy = False
@@ -226,12 +234,15 @@ class GoalTracker:
         asked = request.cause == Cause.ASKED
         if asked:
             self._asked = request
-        if self._is_news(request, attempt):
+        if news:
             self._plan = attempt.plan
             self._failure = (
                 attempt.result.code if isinstance(attempt.result, PlanningError) else None
             )
             self._parts.outlet.report(attempt, request.frame, asked)
+        elif attempt.plan is None and request.cause == Cause.MAP_CHANGED:
+            # The same failure, but its reason may be another.
+            self._parts.outlet.report(attempt, request.frame, restart=False, repeated=True)
         if self._due:
             self._advance(Cause.NONE)
 

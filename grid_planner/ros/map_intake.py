@@ -1,5 +1,6 @@
 """Subscribing to maps and their patches, whatever their publisher's quality of service."""
 
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -7,12 +8,13 @@ from typing import Any
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from std_msgs.msg import Header
 
 from grid_planner.errors import InputError, NoMap
 from grid_planner.grid import check_values
 from grid_planner.ros import convert
 from grid_planner.ros.topics import LATCHED
-from grid_planner.ros.world import World
+from grid_planner.ros.world import Patch, World
 
 try:
     from rclpy.event_handler import SubscriptionEventCallbacks
@@ -23,6 +25,7 @@ try:
 except ImportError:
     OccupancyGridUpdate = None
 
+REORDERING = 5  # Seconds by which a patch and a map, on their two topics, may pass each other.
 # No one profile suits all: only the first gets a latched map, and the last may lose a large one.
 PROFILES = {
     "latched": LATCHED,
@@ -44,6 +47,8 @@ class MapIntake:
         self._topic = node.resolve_topic_name("map")
         self._subscriptions: dict[str, Any] = {}
         self.refusal: str | None = None  # Why the last map was not taken.
+        self._stamp = 0.0  # The map's.
+        self._recent: deque[tuple[float, Patch]] = deque(maxlen=100)
         self.tune()
         if OccupancyGridUpdate:
             # Patches go with their map, so they follow its remapping unless they have their own.
@@ -92,21 +97,41 @@ class MapIntake:
         if profile not in (self._needed() or PROFILES):
             return  # A second copy, which could undo a patch.
         try:
-            frame = convert.frame_name(message.header.frame_id) or "map"
-            self._world.set_map(convert.to_grid(message), frame)
-            self.refusal = None
+            grid = convert.to_grid(message)
+            stamp = _seconds(message.header)
+            overtook = [patch for when, patch in self._recent if _just_before(stamp, when)]
+            self._world.set_map(
+                grid, convert.frame_name(message.header.frame_id) or "map", overtook
+            )
+            self.refusal, self._stamp = None, stamp
         except InputError as error:
             self.refusal = str(error)
             self._refuse(f"map refused: {error}")
 
     def _on_patch(self, message: Any) -> None:
-        if not message.width * message.height and not len(message.data):
+        stamp = _seconds(message.header)
+        if _just_before(stamp, self._stamp) or not (
+            message.width * message.height or len(message.data)
+        ):
             return
         try:
             frame = convert.frame_name(message.header.frame_id)
             if frame and self._world.frame not in ("", frame):
                 raise InputError(f"it is in '{frame}', but the map is in '{self._world.frame}'")
             values = check_values(convert.cells(message.data, message.width, message.height))
-            self._world.patch(message.x, message.y, values)
+            patch = Patch(message.x, message.y, values)
+            while self._recent and not _just_before(self._recent[0][0], stamp + 1e-6):
+                self._recent.popleft()
+            self._recent.append((stamp, patch))
+            self._world.patch(patch)
         except InputError as error:
             self._refuse(f"map update refused: {error}")
+
+
+def _seconds(header: Header) -> float:
+    return float(header.stamp.sec + header.stamp.nanosec / 1e9)
+
+
+def _just_before(first: float, second: float) -> bool:
+    """Stamps that are zero, or so far apart as to be on different clocks, say nothing of order."""
+    return 0 < first < second < first + REORDERING

@@ -103,7 +103,7 @@ class Nav2Actions:
 
         def work() -> tuple[Attempt, Any]:
             attempt = self._requests.plan(poses, frame, previous, cancel, **settings)
-            parts.outlet.publish(attempt.plan, frame, unless=cancel)
+            parts.outlet.publish(attempt.plan, frame, unless=cancel, tracked=False)
             if attempt.plan is None:
                 return attempt, str(attempt.result)  # Explained here, not on the executor's thread.
             return attempt, wire.path_message(parts.outlet.header(frame), attempt.plan.poses)
@@ -114,7 +114,7 @@ class Nav2Actions:
                 goal.start if goal.use_start else None, _stops(goal)
             )
         except (PlanningError, InputError) as error:
-            parts.outlet.publish(None, parts.world.frame)
+            parts.outlet.publish(None, parts.world.frame, tracked=False)
             parts.status.failed(error)
             raise
         key = poses[-1][:2], frame, parts.options.changed(**settings)

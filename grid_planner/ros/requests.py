@@ -115,13 +115,15 @@ class Requests:
         self, request: Trigger.Request, response: Trigger.Response
     ) -> Trigger.Response:
         parts, shown, cancel = self._parts, self._parts.display.newest, Event()
-        if shown is None:
+        frame = parts.world.frame
+        if shown is None or parts.display.frame != frame:
             response.message = "there is nothing to compare yet; set a goal first"
             return response
-        frame = parts.world.frame
 
         def work() -> tuple[list[Attempt], str]:
-            attempts = compare(parts.world.planner(frame), shown.start, shown.goal, cancel)
+            attempts = compare(
+                parts.world.planner(frame), shown.start, shown.goal, via=shown.via, cancel=cancel
+            )
             failures = dict.fromkeys(each.summary for each in attempts if not each.plan)
             return attempts, "\n".join([as_text(comparison(attempts)), *failures])
 

@@ -21,6 +21,11 @@ class Status:
         self._problems: list[str] = []
         self._refusal, self._refused_at = "", float("-inf")
 
+    @property
+    def message(self) -> str:
+        """The last result in words."""
+        return self._result["message"]
+
     def planned(self, attempt: Attempt) -> None:
         plan = attempt.plan
         assert plan is not None

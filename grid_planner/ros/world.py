@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Condition, Event
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,10 +23,20 @@ from grid_planner.search.tables import Tables
 REST = 20  # After building tables, wait this many times as long as that took.
 
 
+class Patch(NamedTuple):
+    column: int
+    row: int
+    values: NDArray[np.int8]
+
+    def fits(self, grid: Grid) -> bool:
+        height, width = self.values.shape
+        return 0 <= self.column <= grid.width - width and 0 <= self.row <= grid.height - height
+
+
 @dataclass
 class Changes:
     grid: Grid | None = None
-    patches: list[tuple[int, int, NDArray[np.int8]]] = field(default_factory=list)
+    patches: list[Patch] = field(default_factory=list)
     tables: Tables | None = None
 
 
@@ -57,26 +68,27 @@ class World:
     def is_current(self, costmap: CostMap | None) -> bool:
         return self._current is not None and self._current[0].costmap is costmap
 
-    def set_map(self, grid: Grid, frame: str) -> None:
+    def set_map(self, grid: Grid, frame: str, patches: list[Patch]) -> None:
+        """The patches are newer than the map, though they came first."""
         Inflation.of(grid, self._options)
         with self._lock:
             self._grid, self.frame = grid, frame
-            self._changes.grid, self._changes.patches = grid, []
+            self._changes.grid = grid
+            self._changes.patches = [patch for patch in patches if patch.fits(grid)]
             self.maps_received += 1
             self._submit()
 
-    def patch(self, column: int, row: int, values: NDArray[np.int8]) -> None:
+    def patch(self, patch: Patch) -> None:
         if self._grid is None:
             raise InputError("there is no map to patch yet")
-        height, width = values.shape
-        corners = (column, row), (column + width - 1, row + height - 1)
-        if not all(map(self._grid.contains, corners)):
+        if not patch.fits(self._grid):
+            height, width = patch.values.shape
             raise InputError(
-                f"{width}×{height} cells at ({column}, {row}) reach outside the "
+                f"{width}×{height} cells at ({patch.column}, {patch.row}) reach outside the "
                 f"{self._grid.width}×{self._grid.height} map"
             )
         with self._lock:
-            self._changes.patches.append((column, row, values))
+            self._changes.patches.append(patch)
             self.maps_received += 1
             self._submit()
 

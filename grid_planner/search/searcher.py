@@ -37,7 +37,10 @@ class Searcher:
         self._budget = settings.table_memory * 10**6
         self.tables = tables = tables if tables.nbytes <= self._budget else Tables()
         self.algorithm = algorithm = ALGORITHMS[settings.algorithm]
-        self.radius = settings.robot_radius / costmap.grid.resolution
+        # In cells. A Nav2 costmap has its own robot built in, whatever robot_radius says.
+        self.radius = (
+            0 if costmap.inflation.inflated else settings.robot_radius / costmap.grid.resolution
+        )
         self._connectivity = 8 if algorithm.needs_diagonals else settings.connectivity
         self._graph: tuple[CostMap, float, int] = (
             costmap,

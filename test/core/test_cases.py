@@ -120,12 +120,45 @@ def test_leaving_the_band_is_no_way_through_a_narrow_door():
 
 def test_start_on_forbidden_unknown_ground():
     grid = grid_with(200, 9, fill=-1)
-    grid.data[:, 190:] = grid.data[:, :5] = 0
-    grid.data[:, 5] = 100
-    plan = plan_cells(bare(grid, allow_unknown=False), (7, 4), (195, 4))
-    assert plan.length == 188
+    grid.data[:, 190:] = grid.data[:, :160] = 0
+    grid.data[:, 160] = 100
+    planner = bare(grid, allow_unknown=False)
+    plan = plan_cells(planner, (162, 4), (195, 4))
+    assert plan.length == 33
     assert "the start is on unknown ground" in plan.notes[0]
-    assert plan.notes[1] == "the path crosses 182.50 m of unknown space"
+    assert plan.notes[1] == "the path crosses 27.50 m of unknown space"
+    grid.data[:, :190] = -1
+    planner.update(grid)
+    assert failure_of(planner, (7, 4), (195, 4)).code == "start_occupied"
+
+
+@pytest.mark.parametrize("map_type", ["occupancy", "costmap"])
+def test_the_way_out_of_an_unknown_room_is_its_door(map_type):
+    grid = grid_with(120, 80, [(60, ALL)], 0.05)
+    grid.data[:, :60], grid.data[30:50, 60] = -1, 0
+    if map_type == "costmap":
+        grid = Grid(Planner(grid, allow_unknown=False).costmap.to_occupancy(), 0.05)
+    plan = plan_cells(Planner(grid, map_type=map_type, allow_unknown=False), (25, 40), (100, 40))
+    assert plan.length == pytest.approx(3.75, abs=0.05)
+
+
+def test_a_small_nav2_robot_keeps_its_door():
+    grid = grid_with(80, 81, [(40, ALL)], 0.05)
+    grid.data[17:24, 40] = grid.data[57:64, 40] = 0
+    costmap = Grid(Planner(grid, robot_radius=0.1).costmap.to_occupancy(), 0.05)
+    planner, plan = Planner(costmap, map_type="costmap"), None
+    for row in (38, 42, 38, 42):
+        plan = plan_cells(planner, (5, row), (75, 40), previous=plan)
+        assert plan.poses[:, 1].min() < 1.2
+
+
+def test_a_waypoint_visited_twice_keeps_its_route():
+    planner, plan = bare(grid_with(21, 21, [(slice(9, 12), slice(6, 15))])), None
+    for row in (9, 11):
+        plan = plan_cells(
+            planner, (0, row), (20, 10), via=[(20.5, 10.5), (20.5, 0.5)], previous=plan
+        )
+        assert plan.poses[:, 1].max() < 15
 
 
 def test_start_with_no_way_out():

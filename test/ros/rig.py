@@ -4,6 +4,8 @@ import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped
 from nav_msgs.msg import OccupancyGrid, Odometry, Path
+from rcl_interfaces.srv import GetParameters
+from rclpy.duration import Duration
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 from visualization_msgs.msg import MarkerArray
@@ -21,7 +23,7 @@ class Rig(Client):
         self._publishers = {}
         self.paths = self.collect(Path, "plan")
         self.reports = self.collect(DiagnosticArray, "diagnostics")
-        self.robot = None
+        self.robot = self.planner = None
         self.node.create_timer(0.03, self._publish_odometry)
 
     def __exit__(self, *exception):
@@ -44,14 +46,19 @@ class Rig(Client):
         return self._publishers[topic]
 
     def send_map(self, grid, frame="map", topic="map"):
-        """Returns once the planner has taken the map."""
         message = convert.from_grid(Header(frame_id=frame), grid)
         self.send(message, topic, LATCHED)
 
     def send(self, message, topic, qos=10):
         """Publish, and let the node take the message before whatever is sent next."""
-        self.publisher(type(message), topic, qos).publish(message)
-        self.idle(0.08)
+        publisher = self.publisher(type(message), topic, qos)
+        publisher.publish(message)
+        assert publisher.wait_for_all_acked(Duration(seconds=30))
+        self.idle(0.05)
+        if self.planner:
+            # The executor takes turns, so after two answers it has seen the message too.
+            for _ in range(2):
+                self.call(GetParameters, "grid_planner/get_parameters")
 
     def send_goal(self, *pose, frame="map"):
         self.paths.clear()

@@ -84,6 +84,40 @@ def test_patches(ros):
     assert ros.next_path()[:, 1].max() == 0.5
 
 
+def test_stamps_settle_the_order_of_patches_and_maps(ros):
+    update = pytest.importorskip("map_msgs.msg").OccupancyGridUpdate
+
+    def at(second, message):
+        message.header.stamp.sec = second
+        ros.send(message, "map" if isinstance(message, OccupancyGrid) else "map_updates", LATCHED)
+
+    ros.estimate(0.5, 0.5)
+    at(100, occupancy(3, 1, [0, 100, 0]))
+    at(99, update(x=1, width=1, height=1, data=[0]))
+    assert not len(ros.plan_to(2.5, 0.5))
+    at(102, update(x=1, width=1, height=1, data=[100]))
+    at(101, occupancy(3, 1, [0, 0, 0]))
+    assert not len(ros.plan_to(2.5, 0.5))
+    at(103, occupancy(3, 1, [0, 0, 0]))
+    assert len(ros.next_path()) == 3
+
+
+def test_a_failure_follows_the_pose_and_the_map(ros):
+    ros.set(robot_radius=0.1)
+    ros.send_map(grid_with(20, 9, [(2, ALL), (10, ALL)], 0.1))
+    ros.place_robot(0.25, 0.45)
+    assert not len(ros.plan_to(1.85, 0.45))
+    ros.report(code="start_occupied")
+    ros.place_robot(0.45, 0.45)
+    ros.report("walled in")
+    for speck in (0, 1):
+        ros.send_map(
+            grid_with(20, 9, [(2, ALL), (10, slice(0, 4)), (10, slice(5, 9)), (0, speck)], 0.1)
+        )
+        ros.report("too wide")
+    assert ros.log.count("too wide") == 1
+
+
 def test_a_growing_map_keeps_the_route_until_it_is_blocked(ros):
     def slam(*walls):
         grid = grid_with(30, 25, [(slice(14, 17), slice(8, 17)), *walls])

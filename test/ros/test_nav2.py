@@ -144,6 +144,22 @@ def test_requests_of_all_kinds_leave_one_another_alone(ros):
     assert poses_of(nav.result(slow).result.path)[-1, 0] == 1200.5
 
 
+def test_a_failed_action_leaves_the_topic_goals_path_alone(ros):
+    nav = Navigator(ros)
+    ros.send_map(grid_with(9, 9))
+    ros.estimate(0.5, 0.5)
+    ros.plan_to(8.5, 0.5)
+    nav.fails(201, "planner_id", (1.5, 0.5), planner_id="nope")
+    nav.fails(204, "off the map", (20, 0.5))
+    ros.idle(0.1)
+    assert not ros.paths
+    nav.path((0.5, 3.5), (3.5, 3.5), through=True)
+    assert ros.next_path()[-1, 1] == 3.5
+    assert "6.00" in ros.trigger("grid_planner/compare").message
+    ros.send_map(grid_with(9, 9, [(8, 8)]))
+    assert ros.next_path()[-1, 0] == 8.5
+
+
 def test_a_navigation_as_bt_navigator_runs_it(rig):
     """A request each second on a changing costmap, a recovery, a hopeless goal and a cancel."""
 
