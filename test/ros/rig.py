@@ -51,9 +51,11 @@ class Rig(Client):
 
     def send(self, message, topic, qos=10):
         """Publish, and let the node take the message before whatever is sent next."""
+        is_slow = topic not in self._publishers or len(getattr(message, "data", ())) > 10**6
         publisher = self.publisher(type(message), topic, qos)
         publisher.publish(message)
-        assert publisher.wait_for_all_acked(Duration(seconds=30))
+        if is_slow:  # Not always, since this can take a heartbeat of 3 s.
+            assert publisher.wait_for_all_acked(Duration(seconds=30))
         self.idle(0.05)
         if self.planner:
             # The executor takes turns, so after two answers it has seen the message too.
