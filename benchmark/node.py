@@ -65,13 +65,13 @@ class Bench(Client):
     def process(self, name):
         return Path(f"/proc/{self.planner.pid}/{name}").read_text()
 
-    def cpu_share(self, seconds, step):
-        """Percent of one core, while `step` is called 100 times a second."""
+    def cpu_share(self, seconds, step, period=0.01):
+        """Percent of one core, while `step` is called again and again."""
 
         def used():
             return sum(map(int, self.process("stat").split()[13:15])) / os.sysconf("SC_CLK_TCK")
 
-        before, timer = used(), self.node.create_timer(0.01, step)
+        before, timer = used(), self.node.create_timer(period, step)
         self.idle(seconds)
         timer.cancel()
         return 100 * (used() - before) / seconds
@@ -138,6 +138,18 @@ def rows(bench, case):
     yield f"CPU while idle beside 100 Hz {inputs}", f"{figure(share)} %", "", ""
     if find_spec("nav2_msgs"):
         yield from action_rows(bench, queries, peer)
+
+    def open_a_wall():
+        """Which puts the tables out of date."""
+        message.data[next(walls)] = 0
+        bench.maps.publish(message)
+
+    message = convert.from_grid(Header(frame_id="map"), case.grid)
+    walls = iter(np.flatnonzero(case.grid.data == 100)[::-20].tolist())
+    bench.maps.publish(message)
+    bench.idle(2)
+    share = bench.cpu_share(30, open_a_wall, 1.0)
+    yield "CPU while the map changes every second", f"{figure(share)} %", "", ""
 
 
 def action_rows(bench, queries, peer):

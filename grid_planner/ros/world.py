@@ -134,6 +134,7 @@ class World:
         with self._lock:
             changes, self._changes = self._changes, Changes()
             number, frame, options, old = self._submitted, self.frame, self._options, self._current
+        is_news = number > self._applied  # Rather than only tables, which must not call for more.
         try:
             if old or changes.grid:
                 self._current = _changed(old and old[0], changes, options), frame
@@ -145,7 +146,7 @@ class World:
             planner = self._current[0]
             if not old or old[0].costmap is not planner.costmap or old[1] != frame:
                 self._on_change()
-            if planner.lacks_tables and not changes.tables:
+            if planner.lacks_tables and is_news:
                 self._table_lane.submit(self._build_tables)
 
     def _build_tables(self) -> None:
