@@ -36,7 +36,7 @@ bench: setup .venv/.bench
 	$(BIN)/python -m benchmark $(MAPS) $(ARGS)
 
 soak: setup
-	GRID_PLANNER_SOAK=600 $(MAKE) test ARGS="-s test/ros/test_soak.py"
+	GRID_PLANNER_SOAK=600 $(MAKE) test ARGS="-rP --show-capture=stdout test/ros/test_soak.py"
 
 pictures: .venv/.compiled
 	PATH="$(CURDIR)/$(BIN):$$PATH" sh docs/pictures.sh

@@ -8,7 +8,7 @@ def rig(tmp_path):
     """A client with no node started. Whatever it starts must stop cleanly on Ctrl-C."""
     with Rig(tmp_path / "nodes.log") as rig:
         yield rig
-    print(rig.log)
+    print(*rig.log.splitlines()[-30:], sep="\n")
     assert "Traceback" not in rig.log
     assert all(process.returncode == 0 for process in rig.processes)
 
