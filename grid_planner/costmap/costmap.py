@@ -40,8 +40,15 @@ class CostMap:
             else np.full((grid.height + 2, grid.width + 2), UNKNOWN_BLOCKED, np.uint8)
         )
         self.costs: NDArray[np.uint8] = self.bordered[1:-1, 1:-1]
-        self._inflate(previous.grid if previous else None)
-        self.regions = Regions(self.bordered <= MAX_COST)
+        rows = self._inflate(previous.grid if previous else None)
+        stride = self.bordered.shape[1]
+        # The indices outside which `bordered` is as it was, if it was made from the previous one.
+        self.changed = slice(rows.start * stride, rows.stop * stride) if previous else None
+        self.regions: Regions = (
+            Regions(self.bordered[rows] <= MAX_COST, previous.regions, rows.start)
+            if previous
+            else Regions(self.bordered <= MAX_COST)
+        )
 
     def matches(self, grid: Grid, settings: Settings) -> bool:
         """Whether this is already the cost map of that grid."""
@@ -61,10 +68,14 @@ class CostMap:
         table[[0, INSCRIBED, OBSTACLE, UNKNOWN_BLOCKED]] = 0, 99, OCCUPIED, UNKNOWN
         return table.astype(np.int8)[self.costs]
 
-    def _inflate(self, old: Grid | None) -> None:
-        """Work in strips of rows, which stay in the cache and can be skipped when unchanged."""
+    def _inflate(self, old: Grid | None) -> slice:
+        """Returns the rows of `bordered` that it wrote.
+
+        It works in strips of rows, which stay in the cache and can be skipped when unchanged.
+        """
         data, reach = self.grid.data, self.inflation.reach
         strip = max(8 * reach, 2**18 // self.grid.width, 1)
+        done = []
         for bottom in range(0, self.grid.height, strip):
             rows = slice(max(bottom - reach, 0), bottom + strip + reach)
             left, right = 0, self.grid.width
@@ -77,3 +88,5 @@ class CostMap:
             costs = self.inflation.costs(data[rows, columns])
             inner = costs[bottom - rows.start :, left - columns.start :]
             self.costs[bottom : bottom + strip, left:right] = inner[:strip, : right - left]
+            done.append(bottom + 1)
+        return slice(done[0], done[-1] + strip) if done else slice(0, 1)

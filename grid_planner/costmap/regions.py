@@ -21,11 +21,15 @@ class Regions:
     Four neighbours give the same regions as eight, since a diagonal step may not cut a corner.
     """
 
-    def __init__(self, passable: Mask) -> None:
-        flat = passable.reshape(-1)
-        self._shape = passable.shape
-        self._edges = np.flatnonzero(flat[1:] != flat[:-1]) + 1
-        self._labels = label_runs(self._edges, passable.shape[1])
+    def __init__(self, passable: Mask, old: "Regions | None" = None, first_row: int = 0) -> None:
+        """With `old` regions, `passable` need hold only the rows that changed, from `first_row`."""
+        flat, stride = passable.reshape(-1), passable.shape[1]
+        self._shape: tuple[int, ...] = old._shape if old else passable.shape
+        self._edges: Ints = np.flatnonzero(flat[1:] != flat[:-1]) + (first_row * stride + 1)
+        if old:
+            low, high = np.searchsorted(old._edges, first_row * stride + np.array([0, flat.size]))
+            self._edges = np.concatenate([old._edges[:low], self._edges, old._edges[high:]])
+        self._labels = label_runs(self._edges, stride)
         # Plain integers come out of these ten times faster than out of the arrays.
         self._edge_list, self._label_list = self._edges.data, self._labels.data
 

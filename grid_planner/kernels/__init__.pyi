@@ -12,7 +12,12 @@ class Lattice:
     height: int
     multiplier: float
     def __init__(
-        self, bordered: NDArray[np.uint8], multiplier: float, connectivity: int
+        self,
+        bordered: NDArray[np.uint8],
+        multiplier: float,
+        connectivity: int,
+        old: Lattice | None = ...,
+        changed: slice | None = ...,
     ) -> None: ...
     def cell(self, column: int, row: int) -> int: ...
     def forbid_climbing(self) -> None: ...

@@ -49,7 +49,7 @@ class BestFirst(Kernel):
         self.open.clear(self.shift)
 
         self.offer(self.start, self.tree.zero | FLAGS, 0)
-        return self.open_offers()
+        return self.open_offers(0)
 
     def configure(self) -> None:
         """Where a variant changes what `begin` chose."""
@@ -61,11 +61,12 @@ class BestFirst(Kernel):
             if self.labels[self.goal] < self.unreached:
                 count = self.approach_goal(count)
             self.expand(count)
-            self.open_offers()
+            self.open_offers(count)
 
         if self.done and self.tree.reached(self.goal):
-            self.close(self.goal)
-            self.open_offers()
+            self.batch[0] = self.goal
+            self.close(0)
+            self.open_offers(1)
         return 0
 
     def pace(self) -> cython.int:
@@ -76,12 +77,12 @@ class BestFirst(Kernel):
             return 1
         if 2 * self.reopened > self.expanded + 1000:
             self.open.span = 0  # Costs differ by less than a bucket: only exact order will do.
-        if self.expanded > self.next_review and self.reopens:
+        if self.expanded > self.next_review and self.reopens and self.batch[0] != STRUCK:
             self.next_review = self.expanded + self.expanded // 8 + 64
             self.heuristic.enlist(self.batch[0])
         # A dive for the goal is best left to one cell, with all its neighbours to choose from.
         self.prunes = stuck and self.reopens and not self.textbook
-        return min(self.batch_size, 1 + self.stalled // 4)
+        return min(self.batch_size, 1 + self.stalled // 2)
 
     def expand(self, count: cython.int) -> None:
         """Close the batch's cells, and offer each step from them that is the best route yet."""
@@ -93,7 +94,7 @@ class BestFirst(Kernel):
         pruned: cython.int = FREE if self.prunes else 0
         for index in range(count):
             cell: cython.Py_ssize_t = self.batch[index]
-            if not self.close(cell):
+            if not self.close(index):
                 continue
             label, moves = labels[cell] | FLAGS, all_moves[cell]
             if moves & pruned:
@@ -129,13 +130,14 @@ class BestFirst(Kernel):
                 kept += 1
         return kept
 
-    def close(self, cell: cython.Py_ssize_t) -> cython.bint:
-        """Close a cell, unless a better route has closed it since its entry was made."""
+    def close(self, index: cython.int) -> cython.bint:
+        """Close a cell of the batch, or strike it out if a better route has closed it already."""
+        cell = self.batch[index]
         if self.labels[cell] & CLOSED:
+            self.batch[index] = STRUCK
+            self.struck += 1
             return False
         self.labels[cell] |= CLOSED
-        self.batch[self.closings] = cell
-        self.closings += 1
         return True
 
     def offer(
@@ -154,14 +156,14 @@ class BestFirst(Kernel):
         self.offers += 1
         return True
 
-    def open_offers(self) -> cython.int:
+    def open_offers(self, count: cython.int) -> cython.int:
         """Finish a batch: put the cells that took an offer on the open list."""
         if not self.hurries:
             self.sort_offers()
         if self.recording:
-            self.record_batch()
-        self.expanded += self.closings
-        self.stalled += self.closings
+            self.record_batch(count)
+        self.expanded += count - self.struck
+        self.stalled += count - self.struck
         labels, zero, g_weight = self.labels, self.tree.zero, self.g_weight
         for index in range(self.offers):
             self.keys[index] = g_weight * ((labels[self.offered[index]] & ~FLAGS) - zero)
@@ -171,7 +173,7 @@ class BestFirst(Kernel):
             if self.keys[self.offers - 1] - last_g < self.nearest:
                 self.nearest, self.stalled = self.keys[self.offers - 1] - last_g, 0
             self.open.push(self.offered, self.keys, self.offers)
-        self.closings = self.offers = 0
+        self.struck = self.offers = 0
         return 0
 
     def sort_offers(self) -> None:
@@ -193,10 +195,11 @@ class BestFirst(Kernel):
     def key(self, cell: cython.int) -> int64_t:
         return self.g_weight * self.tree.g(cell) + self.heuristic.estimate(cell)
 
-    def record_batch(self) -> cython.int:
-        self.recorder.reserve(self.closings + self.offers)
-        for index in range(self.closings):
-            self.record(self.batch[index], True)
+    def record_batch(self, count: cython.int) -> cython.int:
+        self.recorder.reserve(count + self.offers)
+        for index in range(count):
+            if self.batch[index] != STRUCK:
+                self.record(self.batch[index], True)
         for index in range(self.offers):
             if not self.labels[self.offered[index]] & CLOSED:  # Later in the same batch.
                 self.record(self.offered[index], False)

@@ -90,9 +90,8 @@ class JumpPoint(BestFirst):
 
     def expand(self, count: cython.int) -> None:
         for index in range(count):
-            cell = self.batch[index]
-            if self.close(cell):
-                self.jump_from(cell)
+            if self.close(index):
+                self.jump_from(self.batch[index])
 
     def jump_from(self, cell: cython.int) -> None:
         to_x = self.heuristic.goal_x - cell % self.lattice.stride

@@ -22,4 +22,4 @@ cdef class Lattice:
     cdef int64_t[2][256] half_steps
 
     cpdef int cell(self, int column, int row) noexcept nogil
-    cdef object find_moves(self, int directions)
+    cdef void find_moves(self, Py_ssize_t first, Py_ssize_t end, int directions) noexcept

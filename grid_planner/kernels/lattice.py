@@ -7,13 +7,23 @@ loop needs a range check. Directions count anticlockwise from east: even ones ar
 import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY, llround
-from cython.cimports.libc.stdint import uint8_t, uint16_t
+from cython.cimports.libc.stdint import uint8_t
 
 
 class Lattice:
-    """A bordered uint8 cost array, read with a cost multiplier and 4 or 8 neighbours."""
+    """A bordered uint8 cost array, read with a cost multiplier and 4 or 8 neighbours.
 
-    def __init__(self, bordered: np.ndarray, multiplier: float, connectivity: int) -> None:
+    An `old` lattice that differs only in the `changed` cells saves working out the others.
+    """
+
+    def __init__(
+        self,
+        bordered: np.ndarray,
+        multiplier: float,
+        connectivity: int,
+        old: "Lattice" = None,
+        changed: slice | None = None,
+    ) -> None:
         self.costs = bordered.reshape(-1)
         self.stride = bordered.shape[1]
         self.width = self.stride - 2
@@ -23,7 +33,11 @@ class Lattice:
         self.dy = [0, 1, 1, 1, 0, -1, -1, -1]
         for direction in range(8):
             self.offsets[direction] = self.dx[direction] + self.dy[direction] * self.stride
-        self.moves = self.find_moves(FREE | 0b11111111 if connectivity == 8 else 0b01010101)
+        size, margin = bordered.size, self.offsets[1]
+        self.moves = np.zeros(size, np.uint16) if old is None else np.array(old.moves)
+        first, end = (0, size) if old is None else (changed.start, changed.stop)
+        directions = FREE | 0b11111111 if connectivity == 8 else 0b01010101
+        self.find_moves(max(first - margin, margin), min(end + margin, size - margin), directions)
 
         # A step is half in each of its two cells. Into a blocked cell it is too dear to ever win.
         for cost in range(256):
@@ -40,19 +54,19 @@ class Lattice:
         """The index of a cell of the map."""
         return (row + 1) * self.stride + column + 1
 
-    def find_moves(self, directions: cython.int) -> object:
+    def find_moves(
+        self, first: cython.Py_ssize_t, end: cython.Py_ssize_t, directions: cython.int
+    ) -> None:
         """For each cell, a bit per legal direction, and FREE if nothing around it has a cost.
 
         A diagonal step needs both cells beside it to be passable too.
         """
-        moves = np.zeros(self.costs.shape[0], np.uint16)
-        view: uint16_t[::1] = moves
-        out, costs = cython.address(view[0]), cython.address(self.costs[0])
+        out, costs = cython.address(self.moves[0]), cython.address(self.costs[0])
         offsets = cython.declare(cython.Py_ssize_t[8])
         for direction in range(8):
             offsets[direction] = self.offsets[direction]
         with cython.nogil:
-            for cell in range(offsets[1], view.shape[0] - offsets[1]):
+            for cell in range(first, end):
                 passable: uint8_t = 0
                 any_cost: uint8_t = costs[cell]
                 for direction in range(8):
@@ -62,7 +76,6 @@ class Lattice:
                 both_sides: uint8_t = passable << 1 & (passable >> 1 | passable << 7)
                 legal: uint8_t = passable & (both_sides | 0b01010101)
                 out[cell] = (legal | (0 if any_cost else FREE)) & directions
-        return moves
 
     def forbid_climbing(self) -> None:
         """Make every step into a dearer cell illegal."""

@@ -41,17 +41,8 @@ class Searcher:
         self.radius = (
             0 if costmap.inflation.inflated else settings.robot_radius / costmap.grid.resolution
         )
-        self._connectivity = 8 if algorithm.needs_diagonals else settings.connectivity
-        self._graph: tuple[CostMap, float, int] = (
-            costmap,
-            settings.cost_travel_multiplier,
-            self._connectivity,
-        )
-        self.lattice: Lattice = (
-            old.lattice
-            if old and old._graph == self._graph
-            else Lattice(costmap.bordered, *self._graph[1:])
-        )
+        self._connectivity: int = 8 if algorithm.needs_diagonals else settings.connectivity
+        self.lattice: Lattice = self._make_lattice(old)
         self._height, self._width = costmap.costs.shape
         self._metric = self._choose_metric()
         self._weight = settings.heuristic_weight if algorithm.informed else 1.0
@@ -147,6 +138,16 @@ class Searcher:
         if self._metric == Metric.MANHATTAN and self._connectivity == 8:
             notes.append("manhattan overestimates with 8 neighbours, so a better path may exist")
         return notes
+
+    def _make_lattice(self, old: "Searcher | None") -> Lattice:
+        """The old searcher's cost map is this one, or the one that this was made from."""
+        reading = self.settings.cost_travel_multiplier, self._connectivity
+        if old and reading == (old.lattice.multiplier, old._connectivity):
+            if old.costmap is self.costmap:
+                return old.lattice
+            if self.costmap.changed:
+                return Lattice(self.costmap.bordered, *reading, old.lattice, self.costmap.changed)
+        return Lattice(self.costmap.bordered, *reading)
 
     def _jump_bytes(self) -> int:
         size = JumpTable.BYTES_PER_CELL * self.costmap.bordered.size

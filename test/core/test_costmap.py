@@ -9,6 +9,7 @@ from samples import bare, cluttered, grid_with, passable_pair
 from scipy import ndimage
 
 from grid_planner import Grid, InputError, Planner, PlanningError
+from grid_planner.attempt import Attempt
 
 seeds = st.integers(0, 2**32)
 
@@ -33,6 +34,21 @@ def test_costs_follow_the_model_through_updates(seed, shape, resolution, **setti
         y, x = rng.integers(shape)
         grid.data[y : y + 30, x : x + 30] = rng.choice([0, 100, -1])
         planner.update(grid)
+
+
+@given(seed=seeds)
+def test_an_updated_planner_searches_as_a_new_one_does(seed):
+    # So wide that each few rows are a strip of their own.
+    rng, grid = np.random.default_rng(seed), grid_with(70_000, 12)
+    planner = bare(grid)
+    for _ in range(3):
+        row = rng.integers(12)
+        grid.data[row : row + rng.integers(1, 4), :12] = rng.choice([0, 0, 30, 100], 12)
+        planner.update(grid)
+        outcomes = [Attempt.run(each, (3.5, 0.5), (3.5, 11.5)) for each in (planner, bare(grid))]
+        assert (
+            outcomes[0].summary.split(" expanded")[0] == outcomes[1].summary.split(" expanded")[0]
+        )
 
 
 @given(seed=seeds, share=st.floats(0, 1))
