@@ -27,7 +27,7 @@ class Landmarks:
     def build(
         cls, costmap: CostMap, multiplier: float, connectivity: int, budget: int, deadline: Deadline
     ) -> "Landmarks | None":
-        """As many landmarks as fit in `budget` bytes, each as far as can be from the others."""
+        """As many landmarks as fit in `budget` bytes, each far out and far from the others."""
         size = costmap.bordered.size
         count = min((budget - size) // (4 * size), MOST_LANDMARKS)
         if count < 1:
@@ -39,13 +39,17 @@ class Landmarks:
         for region in np.argsort(-sizes)[: min(MOST_REGIONS, np.count_nonzero(sizes))]:
             cells = np.flatnonzero(costmap.regions.mask(region))
             landmark, nearest = cells[0], np.full(len(cells), np.inf)
+            # A landmark helps the queries that it lies behind, so the outskirts count for more.
+            y, x = (axis.astype(np.float32) for axis in np.divmod(cells, lattice.stride))
+            outward = np.hypot(x - x.mean(), y - y.mean())
+            del x, y
             for row in distances:
                 deadline.run(BestFirst(lattice, tree, landmark, 0, Heuristic(Metric.ZERO)))
                 costs = tree.distances(cells)
                 # Capping the distances only shrinks their differences, so they stay lower bounds.
                 row[cells] = np.minimum(costs * LANDMARK_SCALE, 2**31 - 1)
                 np.minimum(nearest, costs, out=nearest)
-                landmark = cells[np.argmax(nearest)]
+                landmark = cells[np.argmax(np.multiply(nearest, outward, out=costs))]
         floor = np.minimum(costmap.bordered, INSCRIBED)
         if not multiplier:
             floor[floor <= MAX_COST] = 0
