@@ -71,15 +71,15 @@ class BestFirst(Kernel):
 
     def pace(self) -> cython.int:
         """Adapt to how the search is going, and say how many cells to close next."""
+        if self.expanded > self.next_review and self.reopens and self.batch[0] != STRUCK:
+            self.next_review = self.expanded + self.expanded // 8 + 64
+            self.heuristic.enlist(self.batch[0])
         stuck: cython.bint = self.stalled > PATIENCE
         self.hurries |= self.shift > 0 and (stuck or self.heuristic.active > 0)
         if not self.hurries:
             return 1
         if 2 * self.reopened > self.expanded + 1000:
             self.open.span = 0  # Costs differ by less than a bucket: only exact order will do.
-        if self.expanded > self.next_review and self.reopens and self.batch[0] != STRUCK:
-            self.next_review = self.expanded + self.expanded // 8 + 64
-            self.heuristic.enlist(self.batch[0])
         # A dive for the goal is best left to one cell, with all its neighbours to choose from.
         self.prunes = stuck and self.reopens and not self.textbook
         return min(self.batch_size, 1 + self.stalled // 2)
