@@ -182,10 +182,7 @@ class GoalTracker:
         if math.dist(poses[-1], robot[:2]) > within:
             return False
         nearest = np.hypot(*(poses - robot[:2]).T).argmin()
-        return bool(
-            np.hypot(*(poses[nearest:] - poses[-1]).T).max() <= 2 * within
-            or nearest == len(poses) - 1
-        )
+        return bool(np.hypot(*(poses[nearest:] - poses[-1]).T).max() <= 2 * within)
 
     def _has_strayed(self, robot: Planar) -> bool:
         """From the path or, after a failure, from where that was."""
