@@ -15,6 +15,7 @@ from grid_planner import Grid, Planner, load_map
 from grid_planner.attempt import Attempt
 from grid_planner.cli.pictures import write_image
 from grid_planner.maps import generate
+from grid_planner.query import Query
 from grid_planner.render.playback import Playback
 from grid_planner.render.scene import Scene
 from grid_planner.ros import markers, wire
@@ -62,8 +63,9 @@ def timings(case, folder):
     grid = case.grid
     planner = Planner(grid, algorithm="dijkstra", allow_unknown=False)
     cells = max(case.queries[:20], key=lambda query: planner.search(*query).expanded)
-    ends = grid.centres(cells)
-    attempt = Attempt.run(planner, *ends)
+    start, goal = grid.centres(cells)
+    query = Query(start, [goal])
+    attempt = Attempt.run(planner.snapshot, query)
     trace, scene = attempt.trace(), Scene.of(attempt)
     playback = Playback.within(trace, 50_000)
     maker = markers.Markers(Header(), grid)
@@ -86,6 +88,6 @@ def timings(case, folder):
         ),
         "its path, as bytes": best(lambda: wire.path_bytes(Header(), attempt.plan.poses)),
         "its GIF": best(lambda: write_image(folder / "a.gif", [attempt]), 1),
-        "a `no_path` failure": best(lambda: Attempt.run(shut, *ends)),
-        "the same, with its tightest gap": best(lambda: Attempt.run(shut, *ends).summary),
+        "a `no_path` failure": best(lambda: Attempt.run(shut.snapshot, query)),
+        "the same, with its tightest gap": best(lambda: Attempt.run(shut.snapshot, query).summary),
     }

@@ -1,41 +1,38 @@
 """A request together with how it went, for whatever shows or compares results."""
 
-import copy
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from threading import Event
-from typing import Any
 
 import numpy as np
 
 from grid_planner.algorithms import ALGORITHMS
 from grid_planner.costmap import OBSTACLE
 from grid_planner.errors import PlanningError
-from grid_planner.planner import Plan, Planner, Pose
+from grid_planner.query import Plan, Query
 from grid_planner.search.trace import Trace
+from grid_planner.snapshot import Snapshot
 
 LARGEST_TRACE = 20_000_000  # Expansions. Recording takes about 200 bytes for each.
 
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
-    planner: Planner
-    start: Pose
-    goal: Pose
-    via: Sequence[Pose]
+    """A query, the snapshot that answered it (with the query's overrides), and the answer."""
+
+    snapshot: Snapshot
+    query: Query
     result: Plan | PlanningError
 
     @classmethod
-    def run(
-        cls, planner: Planner, start: Pose, goal: Pose, via: Sequence[Pose] = (), **options: Any
-    ) -> "Attempt":
-        """The options are those of `Planner.plan`."""
+    def run(cls, snapshot: Snapshot, query: Query, cancel: Event | None = None) -> "Attempt":
+        """Plan, and keep a `PlanningError` as the result. Raises `InputError`."""
+        snapshot = snapshot.overridden(query.overrides)
         try:
-            return cls(planner, start, goal, via, planner.plan(start, goal, via=via, **options))
+            return cls(snapshot, query, snapshot.plan(query, cancel))
         except PlanningError as error:
             # A traceback would tie the error, and with it a whole map, into a reference cycle.
-            return cls(planner, start, goal, via, error.with_traceback(None))
+            return cls(snapshot, query, error.with_traceback(None))
 
     @property
     def plan(self) -> Plan | None:
@@ -43,7 +40,7 @@ class Attempt:
 
     @property
     def title(self) -> str:
-        return ALGORITHMS[self.planner.settings.algorithm].title
+        return ALGORITHMS[self.snapshot.settings.algorithm].title
 
     @property
     def summary(self) -> str:
@@ -61,29 +58,28 @@ class Attempt:
         if self.plan is None or self.plan.expanded > LARGEST_TRACE:
             return None
         start, goal = self.plan.search.cells[[0, -1]].tolist()
-        return self.planner.trace(start, goal, cancel=cancel)
+        return self.snapshot.trace(start, goal, cancel)
 
     @cached_property
     def clearance(self) -> float | None:
         """The least distance in metres from a pose to an obstacle's centre, if there are both."""
         from scipy.spatial import cKDTree  # Slow to import, and seldom needed.
 
-        solid = self.planner.costmap.bordered == OBSTACLE
+        solid = self.snapshot.costmap.bordered == OBSTACLE
         inner = solid[:-2, 1:-1] & solid[2:, 1:-1] & solid[1:-1, :-2] & solid[1:-1, 2:]
         surface = np.argwhere(solid[1:-1, 1:-1] & ~inner)[:, ::-1]
         if self.plan is None or not len(surface):
             return None
         poses = cKDTree(self.plan.poses[:, :2])
-        obstacles = self.planner.grid.centres(surface)
+        obstacles = self.snapshot.grid.centres(surface)
         bound = np.hypot(*(obstacles - self.plan.poses[0, :2]).T).min()
         return float(min(poses.query(obstacles, distance_upper_bound=bound)[0].min(), bound))
 
 
-def compare(planner: Planner, start: Pose, goal: Pose, **options: Any) -> list[Attempt]:
-    """The same request under every algorithm."""
-    attempts = []
-    for name in ALGORITHMS:
-        variant = copy.copy(planner)
-        variant.update(algorithm=name)
-        attempts.append(Attempt.run(variant, start, goal, **options))
-    return attempts
+def compare(snapshot: Snapshot, query: Query, cancel: Event | None = None) -> list[Attempt]:
+    """The same query under every algorithm, each planned afresh."""
+    queries = (
+        replace(query, previous=None, overrides={**query.overrides, "algorithm": name})
+        for name in ALGORITHMS
+    )
+    return [Attempt.run(snapshot, each, cancel) for each in queries]

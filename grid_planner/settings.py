@@ -1,6 +1,7 @@
 """Each planning setting, once. ROS parameters, flags and keyword arguments are made from these."""
 
 import dataclasses
+import functools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
@@ -71,20 +72,27 @@ class Options:
             object.__setattr__(self, name, described.check(name, getattr(self, name)))
 
     @classmethod
+    @functools.cache
     def options(cls) -> dict[str, Option]:
         return {field.name: field.metadata["option"] for field in dataclasses.fields(cls)}
 
     def changed(self: OptionsT, **changes: Any) -> OptionsT:
-        """A copy with these values."""
+        """A copy with these values. Raises `InputError`."""
         for name in changes.keys() - self.options().keys():
             raise InputError(
                 f"no setting is called {name!r}; there are {', '.join(self.options())}"
             )
-        return dataclasses.replace(self, **changes)
+        return dataclasses.replace(self, **changes) if changes else self
+
+    def part(self, group: type[OptionsT]) -> OptionsT:
+        """The values of one of the groups that this is made of, to compare or to pass on."""
+        return group(**{name: getattr(self, name) for name in group.options()})
 
 
 @dataclass(frozen=True)
-class Settings(Options):
+class SearchSettings(Options):
+    """Which search runs, and how."""
+
     algorithm: str = option("astar", "The search to run.", choices=ALGORITHMS)
     connectivity: int = option(8, "Neighbours of a cell.", choices=(4, 8))
     heuristic: str = option(
@@ -95,6 +103,21 @@ class Settings(Options):
     heuristic_weight: float = option(
         1.0, "Above 1, A* is faster and within this factor of the least cost.", (0, 100)
     )
+    max_planning_time: float = option(5.0, "Seconds until a request times out.", (1e-06, 3600))
+    table_memory: int = option(256, "Megabytes for prepared tables; 0 for none.", (0, 100_000))
+
+
+@dataclass(frozen=True)
+class RobotSettings(Options):
+    """The robot's body."""
+
+    robot_radius: float = option(0.22, "Metres around an obstacle that are blocked.", (0, 100))
+
+
+@dataclass(frozen=True)
+class CostSettings(Options):
+    """How a map becomes costs."""
+
     map_type: str = option(
         "occupancy",
         "A costmap has been inflated by Nav2 already.",
@@ -102,19 +125,27 @@ class Settings(Options):
     )
     occupied_threshold: int = option(65, "The least occupancy that is an obstacle.", (1, 100))
     allow_unknown: bool = option(True, "Cross unknown cells, at the highest cost.")
-    robot_radius: float = option(0.22, "Metres around an obstacle that are blocked.", (0, 100))
     inflation_radius: float = option(0.7, "Metres around an obstacle that cost more.", (0, 100))
     cost_scaling_factor: float = option(3.0, "How fast that cost falls, per metre.", (0, 1000))
     cost_travel_multiplier: float = option(
         2.0, "The dearest cell costs 1 plus this, where a free one costs 1.", (0, 100)
     )
+
+
+@dataclass(frozen=True)
+class PathSettings(Options):
+    """How a search becomes a path."""
+
     tolerance: float = option(0.25, "Metres that a blocked goal may move.", (0, 100))
     smooth: bool = option(True, "Remove the staircase and round the corners.")
     use_final_approach_orientation: bool = option(
         False, "End facing along the path, whatever the goal's heading."
     )
-    max_planning_time: float = option(5.0, "Seconds until a request times out.", (1e-06, 3600))
     replan_margin: float = option(
         0.1, "The share of its cost by which a new route must beat the current one.", (0, 1)
     )
-    table_memory: int = option(256, "Megabytes for prepared tables; 0 for none.", (0, 100_000))
+
+
+@dataclass(frozen=True)
+class Settings(PathSettings, CostSettings, RobotSettings, SearchSettings):
+    """Every group that planning reads, under flat names."""

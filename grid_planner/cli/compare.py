@@ -22,7 +22,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print(
             json.dumps(
-                {each.planner.settings.algorithm: request.as_json(each) for each in attempts}
+                {each.snapshot.settings.algorithm: request.as_json(each) for each in attempts}
             )
         )
     else:

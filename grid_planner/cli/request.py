@@ -8,8 +8,9 @@ from typing import Any
 from grid_planner.attempt import Attempt
 from grid_planner.errors import InputError, PlanningError
 from grid_planner.maps import read_map
-from grid_planner.planner import Planner, Pose
+from grid_planner.query import Query
 from grid_planner.settings import Settings
+from grid_planner.snapshot import Snapshot
 
 
 def add_arguments(parser: argparse.ArgumentParser, without: str = "") -> None:
@@ -48,7 +49,7 @@ def image_file(name: str) -> Path:
     return Path(name)
 
 
-def read(arguments: argparse.Namespace) -> tuple[Planner, Pose, Pose]:
+def read(arguments: argparse.Namespace) -> tuple[Snapshot, Query]:
     found = read_map(arguments.map)
     if found.warning:
         print(f"warning: {found.warning}", file=sys.stderr)
@@ -61,14 +62,9 @@ def read(arguments: argparse.Namespace) -> tuple[Planner, Pose, Pose]:
             flag for flag, end in (("--start X Y", start), ("--goal X Y", goal)) if end is None
         ]
         raise InputError(f"give {' and '.join(missing)} in metres; {found.grid.extent()}")
-    settings = {name: getattr(arguments, name, None) for name in Settings.options()}
-    return (
-        Planner(
-            found.grid, **{name: value for name, value in settings.items() if value is not None}
-        ),
-        start,
-        goal,
-    )
+    flags = {name: getattr(arguments, name, None) for name in Settings.options()}
+    settings = Settings(**{name: value for name, value in flags.items() if value is not None})
+    return Snapshot.of(found.grid, settings), Query(start, [goal])
 
 
 def as_json(attempt: Attempt) -> dict[str, Any]:

@@ -62,15 +62,15 @@ class Scene:
 
     @classmethod
     def of(cls, attempt: Attempt) -> "Scene":
-        grid, result = attempt.planner.grid, attempt.result
-        ends = grid.to_cells(attempt.start[:2]), grid.to_cells(attempt.goal[:2])
+        grid, result = attempt.snapshot.grid, attempt.result
+        ends = grid.to_cells(attempt.query.start[:2]), grid.to_cells(attempt.query.goal[:2])
         path = grid.to_cells(attempt.plan.poses[:, :2]) if attempt.plan else None
         reachable = gap = None
         if isinstance(result, Disconnected):
             reachable = result.reachable
             gap = grid.to_cells(result.gap.position) if result.gap else None
         return cls(
-            attempt.planner.costmap, attempt.title, attempt.summary, *ends, path, reachable, gap
+            attempt.snapshot.costmap, attempt.title, attempt.summary, *ends, path, reachable, gap
         )
 
     def marks(self) -> list[tuple[Layer, Floats]]:

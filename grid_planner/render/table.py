@@ -24,7 +24,9 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
 
 def comparison(attempts: Sequence[Attempt]) -> Table:
     headers = "algorithm", "length (m)", "cost", "clearance (m)", "expanded", "time (ms)"
-    return table(headers, ((each.planner.settings.algorithm, *_figures(each)) for each in attempts))
+    return table(
+        headers, ((each.snapshot.settings.algorithm, *_figures(each)) for each in attempts)
+    )
 
 
 def as_text(drawn: Table) -> str:

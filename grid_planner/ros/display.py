@@ -133,7 +133,7 @@ class Display:
             self._recorded = attempt, budget, Scene.of(attempt), playback
         scene, playback = self._recorded[2:]
         # With no stamp, RViz uses the latest transform, whichever clock it is on.
-        maker = markers.Markers(Header(frame_id=frame), attempt.planner.grid)
+        maker = markers.Markers(Header(frame_id=frame), attempt.snapshot.grid)
         shapes = list(maker.search(scene, playback.frame(step) if playback else None, budget))
         if compared:
             shapes = [each for each in shapes if each.marker.ns in ("start", "goal", "failure")]

@@ -15,7 +15,7 @@ from grid_planner.attempt import Attempt
 from grid_planner.costmap import CostMap
 from grid_planner.errors import InputError, NoMap, NoTransform, PlanningError, Timeout
 from grid_planner.path.shape import distance_to
-from grid_planner.planner import Plan
+from grid_planner.query import Plan, Query
 from grid_planner.ros.convert import Planar, Stamped, planar
 from grid_planner.ros.parts import Parts
 from grid_planner.ros.robot_pose import StalePose
@@ -202,11 +202,9 @@ class GoalTracker:
         try:
             planner = parts.world.planner(request.frame)
             attempt = Attempt.run(
-                planner,
-                request.start,
-                request.goal,
-                previous=request.previous,
-                cancel=request.cancel,
+                planner.snapshot,
+                Query(request.start, [request.goal], request.previous),
+                request.cancel,
             )
             if news := self._is_news(request, attempt):
                 parts.outlet.publish(attempt.plan, request.frame, unless=request.cancel)
@@ -227,7 +225,7 @@ class GoalTracker:
             self._give_up(NoMap("the map could not be used; the log has the details"))
             return
         self._parts.status.state = "following" if attempt.plan else "failed"
-        self._costmap = attempt.planner.costmap
+        self._costmap = attempt.snapshot.costmap
         asked = request.cause == Cause.ASKED
         if asked:
             self._asked = request
@@ -246,6 +244,6 @@ class GoalTracker:
     def _rerun(self, request: Request, cancel: Event) -> None:
         """On the lane's thread."""
         planner = self._parts.world.planner(request.frame)
-        attempt = Attempt.run(planner, request.start, request.goal, cancel=cancel)
+        attempt = Attempt.run(planner.snapshot, Query(request.start, [request.goal]), cancel)
         show = partial(self._parts.display.show, attempt, request.frame, restart=True)
         self._parts.inbox.post(lambda: None if cancel.is_set() else show())

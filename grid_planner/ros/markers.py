@@ -61,7 +61,7 @@ class Markers:
 
     def comparison(self, attempts: Sequence[Attempt]) -> Iterator[Shape]:
         for number, attempt in enumerate(attempts):
-            name = f"compare/{attempt.planner.settings.algorithm}"
+            name = f"compare/{attempt.snapshot.settings.algorithm}"
             colour = palette.SERIES[number % len(palette.SERIES)]
             if attempt.plan:
                 # Each is thinner than the one below it, so that shared stretches show them all.

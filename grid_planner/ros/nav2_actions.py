@@ -13,7 +13,7 @@ from rclpy.duration import Duration
 from grid_planner.algorithms import ALGORITHMS
 from grid_planner.attempt import Attempt
 from grid_planner.errors import Cancelled, InputError, PlanningError, printable
-from grid_planner.planner import Plan
+from grid_planner.query import Plan
 from grid_planner.ros import wire
 from grid_planner.ros.parts import Parts
 from grid_planner.ros.requests import Requests

@@ -10,7 +10,7 @@ from std_msgs.msg import Header
 
 from grid_planner.attempt import Attempt
 from grid_planner.errors import PlanningError, printable
-from grid_planner.planner import Plan
+from grid_planner.query import Plan
 from grid_planner.ros import wire
 from grid_planner.ros.display import Display
 from grid_planner.ros.status import Status

@@ -1,6 +1,5 @@
 """Requests that get one answer: the services, and what the actions have in common with them."""
 
-import copy
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
@@ -13,7 +12,7 @@ from std_srvs.srv import Trigger
 
 from grid_planner.attempt import Attempt, compare
 from grid_planner.errors import GoalOccupied, InputError, NoPath, PlanningError, StartOccupied
-from grid_planner.planner import Plan
+from grid_planner.query import Plan, Query
 from grid_planner.render.table import as_text, comparison
 from grid_planner.ros import wire
 from grid_planner.ros.convert import Planar, Stamped, planar
@@ -62,11 +61,8 @@ class Requests:
         world = self._parts.world
 
         def attempt() -> Attempt:
-            planner = copy.copy(world.planner(frame))
-            planner.update(**settings)
-            return Attempt.run(
-                planner, poses[0], poses[-1], via=poses[1:-1], previous=previous, cancel=cancel
-            )
+            query = Query(poses[0], poses[1:], previous, settings)
+            return Attempt.run(world.planner(frame).snapshot, query, cancel)
 
         received, wait = world.maps_received, self._parts.options.blocked_wait
         result = attempt()
@@ -121,9 +117,7 @@ class Requests:
             return response
 
         def work() -> tuple[list[Attempt], str]:
-            attempts = compare(
-                parts.world.planner(frame), shown.start, shown.goal, via=shown.via, cancel=cancel
-            )
+            attempts = compare(parts.world.planner(frame).snapshot, shown.query, cancel)
             failures = dict.fromkeys(each.summary for each in attempts if not each.plan)
             return attempts, "\n".join([as_text(comparison(attempts)), *failures])
 

@@ -29,12 +29,12 @@ class Status:
     def planned(self, attempt: Attempt) -> None:
         plan = attempt.plan
         assert plan is not None
-        message = f"{attempt.planner.settings.algorithm}: {attempt.summary}"
+        message = f"{attempt.snapshot.settings.algorithm}: {attempt.summary}"
         self._log.info("; ".join([message, *plan.notes]))
         figures = {
             "code": "ok",
             "message": message,
-            "algorithm": attempt.planner.settings.algorithm,
+            "algorithm": attempt.snapshot.settings.algorithm,
             "length": f"{plan.length:.3f}",
             "cost": f"{plan.cost:.3f}",
             "expanded": str(plan.expanded),

@@ -12,8 +12,8 @@ import grid_planner
 
 PACKAGE = Path(grid_planner.__file__).parent
 # Each may import only from those before it.
-LAYERS = """errors kernels algorithms settings grid costmap search path planner attempt
-maps render sandbox ros cli""".split()  # noqa: SIM905
+LAYERS = """errors kernels algorithms settings grid costmap search path query snapshot
+planner attempt tracking maps render sandbox ros cli""".split()  # noqa: SIM905
 
 
 def imports(file):
@@ -33,7 +33,7 @@ def imports(file):
 )
 def test_imports_run_one_way(part):
     allowed = LAYERS[: LAYERS.index(part) + 1]
-    for file in [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/*.py")]:
+    for file in [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]:
         for name in imports(file):
             top, *rest = name.split(".")
             assert top != "grid_planner" or rest[0] in allowed, f"{file} imports {name}"

@@ -10,6 +10,7 @@ from scipy import ndimage
 
 from grid_planner import Grid, InputError, Planner, PlanningError
 from grid_planner.attempt import Attempt
+from grid_planner.query import Query
 
 seeds = st.integers(0, 2**32)
 
@@ -45,7 +46,10 @@ def test_an_updated_planner_searches_as_a_new_one_does(seed):
         row = rng.integers(12)
         grid.data[row : row + rng.integers(1, 4), :12] = rng.choice([0, 0, 30, 100], 12)
         planner.update(grid)
-        outcomes = [Attempt.run(each, (3.5, 0.5), (3.5, 11.5)) for each in (planner, bare(grid))]
+        outcomes = [
+            Attempt.run(each.snapshot, Query((3.5, 0.5), [(3.5, 11.5)]))
+            for each in (planner, bare(grid))
+        ]
         assert (
             outcomes[0].summary.split(" expanded")[0] == outcomes[1].summary.split(" expanded")[0]
         )

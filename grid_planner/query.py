@@ -1,0 +1,65 @@
+"""What is asked of the planner, and what it answers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from grid_planner.grid import Floats, Ints
+from grid_planner.search.searcher import Search
+
+Pose = Sequence[float]  # (x, y) or (x, y, yaw), in metres and radians.
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """A path to follow.
+
+    Attributes:
+        poses: N×3 (x, y, yaw) in the map's frame, in metres and radians.
+        length: Of the poses, in metres.
+        notes: What the user should know, such as that the goal was moved.
+        cells: M×2 (column, row), before smoothing.
+        cost: Of the searched cells, in cell lengths.
+        expanded: How many cells the searches closed.
+        seconds: How long planning took.
+        kept: It passes each obstacle on the same side as the previous plan.
+        unchanged: The previous plan is still safe and about as good, so a robot can stay on it.
+        search: The search that reached the goal.
+    """
+
+    poses: Floats
+    length: float
+    notes: list[str]
+    cells: Ints
+    cost: float
+    expanded: int
+    seconds: float
+    kept: bool
+    unchanged: bool
+    search: Search = field(repr=False)
+    _routes: dict[object, Floats] = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """One request, in the map's frame. Every interface makes one of these.
+
+    Attributes:
+        start: Where the robot is.
+        stops: The waypoints in order, and then the goal.
+        previous: An earlier plan to the same stops, whose side of each obstacle is preferred.
+        overrides: Settings that hold for this query alone.
+    """
+
+    start: Pose
+    stops: Sequence[Pose]
+    previous: Plan | None = None
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def via(self) -> Sequence[Pose]:
+        return self.stops[:-1]
+
+    @property
+    def goal(self) -> Pose:
+        return self.stops[-1]

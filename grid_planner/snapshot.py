@@ -1,0 +1,191 @@
+"""A map, settings and tables that never change. This is what plans."""
+
+import math
+import operator
+import time
+from collections.abc import Mapping
+from threading import Event
+from typing import Any
+
+import numpy as np
+
+from grid_planner.costmap import CostMap
+from grid_planner.errors import GoalOutsideMap, InputError, PlanningError, StartOutsideMap
+from grid_planner.grid import UNKNOWN, Cell, Floats, Grid, check_pose, place
+from grid_planner.kernels import segment_costs
+from grid_planner.path import shape
+from grid_planner.path.leg import Leg, plan_leg
+from grid_planner.query import Plan, Pose, Query
+from grid_planner.search.deadline import Deadline
+from grid_planner.search.searcher import Search, Searcher
+from grid_planner.search.tables import Tables
+from grid_planner.search.trace import Trace
+from grid_planner.settings import Settings
+
+
+class Snapshot:
+    """Any number of threads may use one at once. A change gives a new one."""
+
+    def __init__(self, searcher: Searcher) -> None:
+        self._searcher = searcher
+
+    @classmethod
+    def of(cls, grid: Grid, settings: Settings) -> "Snapshot":
+        """A snapshot of a copy of the grid, with no tables. Raises `InputError`."""
+        return cls(Searcher(CostMap(grid, settings), settings, Tables()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self.grid, self.settings, self.tables)
+
+    @property
+    def settings(self) -> Settings:
+        return self._searcher.settings
+
+    @property
+    def costmap(self) -> CostMap:
+        return self._searcher.costmap
+
+    @property
+    def grid(self) -> Grid:
+        return self.costmap.grid
+
+    @property
+    def tables(self) -> Tables:
+        return self._searcher.tables
+
+    @property
+    def usable_tables(self) -> Tables:
+        """Those of the tables that the configured search can use on this map."""
+        return self._searcher.usable_tables
+
+    @property
+    def lacks_tables(self) -> bool:
+        """Whether the configured search could use a table that is missing or no longer holds."""
+        return self._searcher.lacks_tables
+
+    def updated(self, grid: Grid | None = None, settings: Settings | None = None) -> "Snapshot":
+        """A snapshot with this map and these settings, which shares whatever still holds.
+
+        If nothing differs, it is this one. Raises `InputError`.
+        """
+        grid, settings = self.grid if grid is None else grid, settings or self.settings
+        costmap = self.costmap
+        if not costmap.matches(grid, settings):
+            costmap = CostMap(grid, settings, costmap)
+        if costmap is self.costmap and settings == self.settings:
+            return self
+        return Snapshot(Searcher(costmap, settings, self.tables, self._searcher))
+
+    def overridden(self, overrides: Mapping[str, Any]) -> "Snapshot":
+        """The snapshot that answers a query with these overrides. Raises `InputError`."""
+        return self.updated(settings=self.settings.changed(**overrides)) if overrides else self
+
+    def build_tables(self, cancel: Event | None = None) -> Tables:
+        """The tables that speed up the configured search, within `table_memory`."""
+        return self._searcher.build_tables(Deadline(cancel=cancel))
+
+    def with_tables(self, tables: Tables) -> "Snapshot":
+        """The tables may be from any snapshot: they are used only if they hold on this map."""
+        return Snapshot(Searcher(self.costmap, self.settings, tables, self._searcher))
+
+    def search(self, start: Cell, goal: Cell, cancel: Event | None = None) -> Search:
+        """See `Planner.search`."""
+        deadline = Deadline(self._searcher.settings.max_planning_time, cancel)
+        return self._searcher.search(_check_cell(start), _check_cell(goal), deadline)
+
+    def trace(self, start: Cell, goal: Cell, cancel: Event | None = None) -> Trace:
+        """See `Planner.trace`."""
+        return self._searcher.trace(_check_cell(start), _check_cell(goal), Deadline(cancel=cancel))
+
+    def is_clear(self, plan: Plan, position: Pose | None = None) -> bool:
+        """Whether a plan is safe on this map, from its point nearest to `position` onwards."""
+        points = self.grid.to_cells(plan.poses[:, :2])
+        if position is not None:
+            points = points[np.hypot(*(plan.poses[:, :2] - position[:2]).T).argmin() :]
+        blocked = ~np.isfinite(segment_costs(self._searcher.lattice, points))
+        if any(note.startswith("the start") for note in plan.notes):
+            blocked = blocked[blocked.argmin() :]
+        return not blocked.any()
+
+    def plan(self, query: Query, cancel: Event | None = None) -> Plan:
+        """See `Planner.plan`."""
+        began = time.perf_counter()
+        searcher = self.overridden(query.overrides)._searcher
+        grid, settings = searcher.costmap.grid, searcher.settings
+        deadline = Deadline(settings.max_planning_time, cancel)
+        via, previous = query.via, query.previous
+        start, goal = check_pose("start", query.start), check_pose("goal", query.goal)
+        stops = [*(check_pose("waypoint", pose)[:2] for pose in via), goal[:2]]
+        here = _locate(grid, start, "the start", StartOutsideMap)
+        names = [*(f"waypoint {number + 1}" for number in range(len(via))), "the goal"]
+        targets = [
+            _locate(grid, stop, name, GoalOutsideMap)
+            for stop, name in zip(stops, names, strict=True)
+        ]
+
+        # Counted from the end, a stop keeps its key as the earlier ones are passed.
+        keys = [(stop, len(stops) - number) for number, stop in enumerate(stops)]
+        legs: list[Leg] = []
+        for key, name, target in zip(keys, names, targets, strict=True):
+            old = previous._routes.get(key) if previous else None
+            old_route = None if old is None else grid.to_cells(old)
+            legs.append(plan_leg(searcher, here, target, name, old_route, deadline))
+            here = legs[-1].route[-1]
+
+        points = np.vstack([legs[0].points, *(leg.points[1:] for leg in legs[1:])])
+        xy = grid.to_metres(points)
+        xy[0] = start[:2]
+        if math.dist(here, targets[-1]) < 1e-6:
+            xy[-1] = goal[:2]
+        yaws = shape.headings(xy)
+        yaws[0] = start[2] if len(start) == 3 else yaws[0]
+        if len(goal) == 3 and not settings.use_final_approach_orientation:
+            yaws[-1] = goal[2]
+
+        notes = [*searcher.notes(), *(note for leg in legs for note in leg.notes)]
+        if searcher.costmap.has_unknown and (metres := _unknown_metres(grid, points)):
+            notes.append(f"the path crosses {metres:.2f} m of unknown space")
+        pieces = [cells[1:] for leg in legs for cells in (leg.way_out, leg.search.cells)]
+        return Plan(
+            poses=np.column_stack([xy, yaws]),
+            length=float(shape.lengths(xy).sum()),
+            notes=notes,
+            cells=np.vstack([legs[0].way_out[:1], *pieces]),
+            cost=sum(leg.search.cost for leg in legs),
+            expanded=sum(leg.search.expanded for leg in legs),
+            seconds=time.perf_counter() - began,
+            kept=all(leg.kept for leg in legs),
+            unchanged=all(leg.kept for leg in legs),
+            search=legs[-1].search,
+            _routes={key: grid.to_metres(leg.route) for key, leg in zip(keys, legs, strict=True)},
+        )
+
+
+def _restore(grid: Grid, settings: Settings, tables: Tables) -> Snapshot:
+    return Snapshot.of(grid, settings).with_tables(tables)
+
+
+def _check_cell(cell: Cell) -> Cell:
+    try:
+        column, row = cell
+        return operator.index(column), operator.index(row)
+    except (TypeError, ValueError):
+        raise InputError(f"a cell is two integers (column, row), not {cell!r}") from None
+
+
+def _locate(grid: Grid, pose: Pose, name: str, error: type[PlanningError]) -> Floats:
+    point = grid.to_cells(pose[:2])
+    if not grid.contains(point):
+        raise error(f"{name} {place(pose)} is off the map: {grid.extent()}")
+    return point
+
+
+def _unknown_metres(grid: Grid, points: Floats) -> float:
+    """Each half of a segment counts by the cell in its middle, which is exact for cell steps."""
+    (x, y), (dx, dy) = points[:-1].T, (points[1:] - points[:-1]).T
+    first, second = (
+        grid.data[(y + dy * share).astype(np.intp), (x + dx * share).astype(np.intp)] == UNKNOWN
+        for share in (0.25, 0.75)
+    )
+    lengths = shape.lengths(points)
+    return float(lengths[first].sum() + lengths[second].sum()) / 2 * grid.resolution
