@@ -18,7 +18,8 @@ from grid_planner.maps import generate
 from grid_planner.query import Query
 from grid_planner.render.playback import Playback
 from grid_planner.render.scene import Scene
-from grid_planner.ros import markers, wire
+from grid_planner.ros.outputs import markers
+from grid_planner.ros.support import wire
 
 MAZE = Path(__file__).parents[1] / "examples" / "maze.txt"
 YAML = """image: m.pgm

@@ -22,9 +22,9 @@ from benchmark import maps
 from benchmark.measure import figure, once, per_query, print_table
 from benchmark.peers import pyastar
 from grid_planner import Planner
-from grid_planner.ros import convert
-from grid_planner.ros.client import Client, stamped
-from grid_planner.ros.topics import LATCHED
+from grid_planner.ros.demo.client import Client, stamped
+from grid_planner.ros.support import convert
+from grid_planner.ros.support.topics import LATCHED
 
 GENERATED = Path(sys.prefix) / "interfaces" / "nav2_jazzy" / "python"
 

@@ -15,7 +15,7 @@ from grid_planner.render.table import table
 from grid_planner.render.terminal import Screen, colour_console
 
 if TYPE_CHECKING:
-    from grid_planner.ros.client import Client
+    from grid_planner.ros.demo.client import Client
 
 REPLAY_SECONDS = 2.0
 HEADERS = "algorithm", "length (m)", "cost", "closed", "open", "planning (ms)", "round trip (ms)"
@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
         )
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the nodes are stopped too.
     with tempfile.TemporaryFile("w+") as log:
-        from grid_planner.ros.client import Client
+        from grid_planner.ros.demo.client import Client
 
         try:
             with Client("demo", log) as client:
@@ -57,7 +57,7 @@ def show(client: "Client", image: Path) -> None:
     from rich.live import Live
 
     from grid_planner.render.image import Sheet
-    from grid_planner.ros.tour import Tour
+    from grid_planner.ros.demo.tour import Tour
 
     console = colour_console()
     console.print(f"Starting sandbox_node and planner_node in {client.namespace}")

@@ -1,117 +1,159 @@
-"""The planner node: the wiring between its parts."""
+"""The planner node: the wiring from its inputs and servers, through the tracker, to its outputs."""
 
 import sys
 import time
 
-from grid_planner.errors import PlanningError
-from grid_planner.ros.display import Display
-from grid_planner.ros.frames import Frames
-from grid_planner.ros.goal_tracker import GoalTracker
-from grid_planner.ros.map_intake import MapIntake
-from grid_planner.ros.nav2_actions import Nav2Actions
-from grid_planner.ros.options import NodeOptions
-from grid_planner.ros.outlet import Outlet
-from grid_planner.ros.parameters import Parameters
-from grid_planner.ros.parts import Parts
-from grid_planner.ros.requests import Requests
-from grid_planner.ros.robot_pose import RobotPose
-from grid_planner.ros.running import SteadyNode, run
-from grid_planner.ros.status import Status
-from grid_planner.ros.threads import Inbox
-from grid_planner.ros.world import World
+from geometry_msgs.msg import PoseStamped
+
+from grid_planner.errors import printable
+from grid_planner.ros.dispatcher import Dispatcher
+from grid_planner.ros.inputs.clock import ClockWatch
+from grid_planner.ros.inputs.locator import Locator
+from grid_planner.ros.inputs.maps import MapSubscriber
+from grid_planner.ros.inputs.robot_pose import RobotPose
+from grid_planner.ros.inputs.snapshots import SnapshotBuilder
+from grid_planner.ros.inputs.transforms import Transforms
+from grid_planner.ros.outputs.costmap import CostmapPublisher
+from grid_planner.ros.outputs.diagnostics import Diagnostics
+from grid_planner.ros.outputs.display import Display
+from grid_planner.ros.outputs.path import PathPublisher
+from grid_planner.ros.outputs.reporter import Reporter
+from grid_planner.ros.servers.actions import Nav2Actions
+from grid_planner.ros.servers.pool import RequestPool
+from grid_planner.ros.servers.requests import RequestPlanner
+from grid_planner.ros.servers.services import Services
+from grid_planner.ros.support.options import NodeOptions, ViewSettings
+from grid_planner.ros.support.parameter_names import check_names, check_sections
+from grid_planner.ros.support.parameters import Parameters
+from grid_planner.ros.support.running import SteadyNode, run
+from grid_planner.ros.support.threads import CallbackQueue
+from grid_planner.settings import Settings
+from grid_planner.tracking.events import Configured, Event, GoalSet, Replan
+from grid_planner.tracking.settings import TrackingSettings
 
 TICK = 0.1  # Seconds.
-SETTLING = 2.5  # Seconds for discovery, before something missing counts as a mistake.
+DISCOVERY_TIME = 2.5  # Seconds after the start, from which a missing input is reported.
+# Seconds for which the executor leaves the GIL to a new goal's search. Most end within it.
+HEAD_START = 0.003
 
 
 class PlannerNode(SteadyNode):
     def __init__(self) -> None:
         super().__init__("grid_planner")
+        name, on_error = self.get_fully_qualified_name(), self.report_exception
+        check_names(sys.argv, name, NodeOptions.options())
+        for file in check_sections(sys.argv, name, NodeOptions.options()):
+            self.get_logger().warning(f"{printable(file)} has no section for {name}")
         options = Parameters(self, NodeOptions, self._configure).values
-        inbox, status, frames = Inbox(self), Status(self), Frames(self)
-        world = World(self, options, on_change=lambda: inbox.post(self._map_changed))
-        maps = MapIntake(self, world, status.refuse)
-        robot = RobotPose(self, frames, options, self._estimated, status.refuse)
-        display = Display(self, world, options)
-        outlet = Outlet(self, inbox, status, display)
-        self._parts = Parts(
-            self,
-            options,
-            inbox,
-            status,
-            world,
-            maps,
-            frames,
-            robot,
-            display,
-            outlet,
-            self._check_clock,
+        tracking = options.part(TrackingSettings)
+        callbacks = CallbackQueue(self, on_error)
+
+        # Outputs
+        self._diagnostics = Diagnostics(self)
+        self._display = Display(self, options.part(ViewSettings), on_error)
+        self._costmap = CostmapPublisher(self, on_error)
+        self._reporter = reporter = Reporter(callbacks, self._diagnostics, self._display)
+
+        # Inputs
+        self._snapshots = snapshots = SnapshotBuilder(
+            options.part(Settings), lambda: callbacks.post(self._on_snapshot), on_error
         )
-        self._tracker = GoalTracker(self._parts)
-        self._requests = Requests(self._parts)
-        self._actions = Nav2Actions(self._parts, self._requests)
-        self._born, self._last_time = time.monotonic(), 0
+        self._maps, transforms = MapSubscriber(self, snapshots, reporter.warn), Transforms(self)
+        self._robot = RobotPose(self, transforms, tracking, self._on_estimate, reporter.warn)
+        self._locator = Locator(
+            self._maps, transforms, self._robot, ClockWatch(self), self._on_clock_reset
+        )
+        self.create_subscription(PoseStamped, "goal_pose", self._on_goal, 1)
+
+        self._dispatcher = Dispatcher(tracking, snapshots, PathPublisher(self), reporter)
+
+        # Servers
+        self._pool = RequestPool(callbacks, on_error)
+        self._requests = RequestPlanner(self._locator, snapshots, tracking)
+        Services(self, self._requests, self._pool, self._dispatcher)
+        self._actions = Nav2Actions(self, self._requests, self._pool, self._dispatcher, reporter)
+
+        self._started = time.monotonic()
         self.every(TICK, self._tick)
         self.every(1.0, self._diagnose)
         self.get_logger().info(f"ready, with {options.algorithm}")
 
+    def report_exception(self, error: Exception) -> None:
+        self._reporter.exception(error)
+
+    def stop(self) -> None:
+        self._dispatcher.stop()
+        self._pool.stop()
+
+    def owes_answers(self) -> bool:
+        return not self._pool.is_idle
+
     def close(self) -> None:
-        parts = self._parts
-        for part in (
-            self._tracker,
-            self._requests,
-            parts.outlet,
-            parts.display,
-            parts.world,
-            self._actions,
-        ):
+        for part in (self._pool, self._dispatcher, self._snapshots, self._display, self._costmap):
             part.close()
+        self._actions.close()
 
-    def _configure(self, options: NodeOptions) -> None:
-        parts = self._parts
-        parts.world.configure(options)
-        parts.options = options
-        parts.robot.configure(options)
-        parts.display.configure(options)
-        self._tracker.ask_again()
+    def _track(self, *events: Event) -> None:
+        """Hand the tracker these events, together with where the robot and the goal are now."""
+        try:
+            self._locator.check_clock()
+            self._dispatcher.dispatch(*events, *self._locator.observe())
+        except Exception as error:
+            self._dispatcher.dispatch(*events)
+            self._dispatcher.fault(error)
 
-    def _map_changed(self) -> None:
-        self._tracker.map_changed()
-        self._parts.display.show_costmap()
+    def _on_goal(self, message: PoseStamped) -> None:
+        self._locator.check_clock()
+        request = self._dispatcher.next_request()
+        goal = GoalSet(request, self._snapshots.store.revision)
+        self._track(goal, *self._locator.goals.set(request, message))
+        self._dispatcher.wait_for_search(HEAD_START)
 
-    def _estimated(self) -> None:
-        self._tracker.ask_again()
+    def _on_estimate(self) -> None:
+        self._track(Replan(self._snapshots.store.revision, afresh=True))
+
+    def _on_snapshot(self) -> None:
+        self._track()
+        self._display.set_map(self._snapshots.latest)
+        self._costmap.show(self._snapshots.latest)
+
+    def _on_clock_reset(self) -> None:
+        reason = "simulated time jumped back, so the transforms and the goal are dropped"
+        self._dispatcher.cancel(reason)
+
+    def _configure(self, options: NodeOptions, names: set[str]) -> None:
+        """Each group of settings redoes only what it feeds."""
+        tracking = options.part(TrackingSettings)
+        if afresh := bool(names & Settings.options().keys()):
+            with self._snapshots.editing() as store:
+                store.configure(options.part(Settings))  # First, since it may refuse them.
+            self._actions.forget_routes()
+        if afresh or names & tracking.options().keys():
+            self._robot.configure(tracking)
+            self._requests.settings = tracking
+            self._track(Configured(tracking), Replan(self._snapshots.store.revision, afresh))
+        self._display.configure(options.part(ViewSettings))
 
     def _tick(self) -> None:
-        self._check_clock()
-        self._parts.robot.watch(self._parts.world.frame)
-        self._parts.maps.tune()
-        self._tracker.tick()
-        self._parts.display.tick()
-
-    def _check_clock(self) -> None:
-        clock = self.get_clock()
-        before, self._last_time = self._last_time, clock.now().nanoseconds
-        if self._last_time < before and clock.ros_time_is_active:
-            self._parts.frames.forget()
-            self._parts.robot.forget()
-            self._tracker.drop(
-                "simulated time jumped back, so the transforms and the goal are dropped"
-            )
+        for step in (
+            self._reporter.flush,
+            self._track,
+            self._maps.match_publishers,
+            self._display.tick,
+            self._costmap.tick,
+        ):
+            try:
+                step()
+            except Exception as error:  # The other steps must still run.
+                self.report_exception(error)
 
     def _diagnose(self) -> None:
-        parts, problems = self._parts, []
-        if time.monotonic() - self._born > SETTLING:
-            try:
-                parts.robot.locate(parts.maps.frame())
-            except PlanningError as error:
-                problems.append(str(error))
-            if parts.robot.clock_problem:
-                problems.append(parts.robot.clock_problem)
-            if self.get_clock().ros_time_is_active and not self.count_publishers("/clock"):
-                problems.append("use_sim_time is set, but nothing publishes /clock")
-        parts.status.set_problems(problems)
-        parts.status.publish()
+        try:
+            settled = time.monotonic() - self._started > DISCOVERY_TIME
+            problems = self._locator.problems() if settled else []
+            self._diagnostics.set_problems([*problems, *filter(None, [self._maps.problem()])])
+        finally:
+            self._diagnostics.publish()
 
 
 def main() -> int:

@@ -1,4 +1,4 @@
-"""The demo's world as a node. Wall editing lives here, far from any real robot's map."""
+"""The demo's map and robot as a node. Walls are edited here, so never on a real robot's map."""
 
 import sys
 import time
@@ -12,10 +12,11 @@ from std_srvs.srv import Trigger
 
 from grid_planner.errors import InputError
 from grid_planner.grid import Grid
-from grid_planner.ros import convert
-from grid_planner.ros.parameters import Parameters
-from grid_planner.ros.running import SteadyNode, run
-from grid_planner.ros.topics import LATCHED
+from grid_planner.ros.support import convert
+from grid_planner.ros.support.parameter_names import check_names
+from grid_planner.ros.support.parameters import Parameters
+from grid_planner.ros.support.running import SteadyNode, run
+from grid_planner.ros.support.topics import LATCHED
 from grid_planner.sandbox import Robot, SandboxOptions, make_map, toggle_wall
 
 try:
@@ -30,6 +31,7 @@ TICK = 0.04  # Seconds.
 class SandboxNode(SteadyNode):
     def __init__(self) -> None:
         super().__init__("sandbox")
+        check_names(sys.argv, self.get_fully_qualified_name(), SandboxOptions.options())
         self._maps = self.create_publisher(OccupancyGrid, "map", LATCHED)
         self._odometry = self.create_publisher(Odometry, "odom", 1)
         self._tf = tf2_ros and tf2_ros.TransformBroadcaster(self)
@@ -43,7 +45,7 @@ class SandboxNode(SteadyNode):
         self._ticked = time.monotonic()
         self.every(TICK, self._tick)
 
-    def _configure(self, options: SandboxOptions) -> None:
+    def _configure(self, options: SandboxOptions, names: set[str]) -> None:
         old = self._options.values
         if options.changed(speed=old.speed, brush_radius=old.brush_radius) != old:
             self._load(options)
@@ -111,7 +113,7 @@ class SandboxNode(SteadyNode):
             self._tf.sendTransform(transform)
 
     def _header(self) -> Header:
-        return Header(frame_id=FRAME, stamp=self.get_clock().now().to_msg())
+        return convert.header_now(self, FRAME)
 
     def _check_frame(self, header: Header) -> None:
         frame = convert.frame_name(header.frame_id)

@@ -10,9 +10,9 @@ from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 from visualization_msgs.msg import MarkerArray
 
-from grid_planner.ros import convert
-from grid_planner.ros.client import Client, stamped
-from grid_planner.ros.topics import LATCHED
+from grid_planner.ros.demo.client import Client, stamped
+from grid_planner.ros.support import convert
+from grid_planner.ros.support.topics import LATCHED
 
 
 class Rig(Client):
@@ -55,7 +55,7 @@ class Rig(Client):
         publisher = self.publisher(type(message), topic, qos)
         publisher.publish(message)
         if is_slow:  # Not always, since this can take a heartbeat of 3 s.
-            assert publisher.wait_for_all_acked(Duration(seconds=30))
+            self.wait(lambda: publisher.wait_for_all_acked(Duration(seconds=0.01)), "an ack")
         self.idle(0.05)
         if self.planner:
             # The executor takes turns, so after two answers it has seen the message too.

@@ -12,8 +12,8 @@ from samples import BARE, grid_with
 from std_msgs.msg import Header
 
 from grid_planner import Grid
-from grid_planner.ros import convert
-from grid_planner.ros.topics import LATCHED
+from grid_planner.ros.support import convert
+from grid_planner.ros.support.topics import LATCHED
 
 ALL = slice(None)
 PROFILES = {
@@ -144,7 +144,7 @@ def test_a_growing_map_keeps_the_route_until_it_is_blocked(ros):
 
     ros.place_robot(20.4, 10.5)
     ros.report(state="arrived")
-    slam((15, ALL))
+    slam((0, 0))
     ros.place_robot(0.5, 0.5)
     assert not ros.paths
 
@@ -162,8 +162,13 @@ def test_replan_always_and_never(ros):
     ros.paths.clear()
     ros.set(replan="never")
     ros.next_path()
-    ros.send_map(grid_with(9, 9, [(4, 0)]))
+    ros.send_map(grid_with(9, 9, [(4, 8)]))
     ros.place_robot(0.5, 5.5)
+    assert not ros.paths
+    ros.send_map(grid_with(9, 9, [(4, 0)]))
+    assert not len(ros.next_path())
+    ros.report(state="failed", code="path_blocked")
+    ros.send_map(grid_with(9, 9))
     ros.idle(0.2)
     assert not ros.paths
 

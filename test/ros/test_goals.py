@@ -13,8 +13,8 @@ from samples import BARE, bare, grid_with
 
 from grid_planner import Grid, Planner
 from grid_planner.algorithms import ALGORITHMS
-from grid_planner.ros.client import stamped
-from grid_planner.ros.options import NodeOptions
+from grid_planner.ros.demo.client import stamped
+from grid_planner.ros.support.options import NodeOptions
 
 ALL = slice(None)
 

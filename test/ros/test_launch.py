@@ -9,8 +9,8 @@ from nav_msgs.msg import OccupancyGrid, Path
 from rig import poses_of
 from samples import grid_with
 
-from grid_planner.ros.client import stamped
-from grid_planner.ros.topics import LATCHED
+from grid_planner.ros.demo.client import stamped
+from grid_planner.ros.support.topics import LATCHED
 
 pytest.importorskip("launch_xml")
 pytest.importorskip("ros2launch")

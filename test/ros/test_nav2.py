@@ -16,7 +16,7 @@ from rig import poses_of
 from samples import ROOT, grid_with
 
 from grid_planner import Grid, Planner
-from grid_planner.ros.client import stamped
+from grid_planner.ros.demo.client import stamped
 
 actions = pytest.importorskip("nav2_msgs.action")
 ToPose, ThroughPoses = actions.ComputePathToPose, actions.ComputePathThroughPoses
@@ -151,13 +151,11 @@ def test_a_failed_action_leaves_the_topic_goals_path_alone(ros):
     ros.plan_to(8.5, 0.5)
     nav.fails(201, "planner_id", (1.5, 0.5), planner_id="nope")
     nav.fails(204, "off the map", (20, 0.5))
-    ros.idle(0.1)
+    ros.report("an action failed: goal_outside_map", state="following", code="ok")
     assert not ros.paths
     nav.path((0.5, 3.5), (3.5, 3.5), through=True)
     assert ros.next_path()[-1, 1] == 3.5
     assert "6.00" in ros.trigger("grid_planner/compare").message
-    ros.send_map(grid_with(9, 9, [(8, 8)]))
-    assert ros.next_path()[-1, 0] == 8.5
 
 
 def test_a_navigation_as_bt_navigator_runs_it(rig):

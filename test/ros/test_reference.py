@@ -8,7 +8,7 @@ import yaml
 from rclpy.action import get_action_server_names_and_types_by_node
 from samples import ROOT, documented, option_rows
 
-from grid_planner.ros.options import NodeOptions
+from grid_planner.ros.support.options import NodeOptions
 from grid_planner.sandbox import SandboxOptions
 from grid_planner.settings import Settings
 

@@ -16,8 +16,8 @@ from visualization_msgs.msg import MarkerArray
 from grid_planner import Grid
 from grid_planner.algorithms import ALGORITHMS
 from grid_planner.maps import generate
-from grid_planner.ros import convert
-from grid_planner.ros.client import stamped
+from grid_planner.ros.demo.client import stamped
+from grid_planner.ros.support import convert
 
 SECONDS = float(os.environ.get("GRID_PLANNER_SOAK", 10))
 

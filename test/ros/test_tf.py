@@ -7,8 +7,8 @@ from geometry_msgs.msg import TransformStamped
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from samples import grid_with
 
-from grid_planner.ros.client import stamped
-from grid_planner.ros.convert import to_pose
+from grid_planner.ros.demo.client import stamped
+from grid_planner.ros.support.convert import to_pose
 
 pytest.importorskip("tf2_ros")
 TFMessage = pytest.importorskip("tf2_msgs.msg").TFMessage

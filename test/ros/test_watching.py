@@ -12,8 +12,8 @@ from std_msgs.msg import Header
 
 from grid_planner import Grid
 from grid_planner.algorithms import ALGORITHMS
-from grid_planner.ros import convert
-from grid_planner.ros.topics import LATCHED
+from grid_planner.ros.support import convert
+from grid_planner.ros.support.topics import LATCHED
 
 ALL = slice(None)
 

@@ -11,7 +11,7 @@ from rig import poses_of
 from std_msgs.msg import Header
 from visualization_msgs.msg import Marker, MarkerArray
 
-from grid_planner.ros import wire
+from grid_planner.ros.support import wire
 
 names = st.text("abcdé_/", max_size=17)
 

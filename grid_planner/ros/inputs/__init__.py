@@ -1,0 +1,1 @@
+"""Subscriptions: maps, goals, transforms, the robot's pose and the clock."""

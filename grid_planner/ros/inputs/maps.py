@@ -1,0 +1,146 @@
+"""Subscribing to maps and their patches, whatever their publisher's quality of service."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from nav_msgs.msg import OccupancyGrid
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, HistoryPolicy, QoSProfile, ReliabilityPolicy
+
+from grid_planner.errors import InputError, NoMap
+from grid_planner.grid import check_values
+from grid_planner.ros.inputs.snapshots import SnapshotBuilder
+from grid_planner.ros.support import convert
+from grid_planner.ros.support.topics import LATCHED, SubscriptionEventCallbacks
+from grid_planner.tracking.errors import UnusableMap
+from grid_planner.tracking.map_store import Patch
+
+try:
+    from map_msgs.msg import OccupancyGridUpdate
+except ImportError:
+    OccupancyGridUpdate = None
+
+# A queue of fixed depth would drop its oldest patch, and report that to nobody.
+EVERY_PATCH = QoSProfile(history=HistoryPolicy.KEEP_ALL)
+# No one profile suits all: only the first gets a latched map, and the last may lose a large one.
+PROFILES = {
+    "latched": LATCHED,
+    "volatile": QoSProfile(depth=1),
+    "best effort": QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT),
+    "latched best effort": QoSProfile(
+        depth=1,
+        reliability=ReliabilityPolicy.BEST_EFFORT,
+        durability=DurabilityPolicy.TRANSIENT_LOCAL,
+    ),
+}
+
+
+class MapSubscriber:
+    """Subscribes with every profile until the publishers are known, and then only with theirs."""
+
+    def __init__(self, node: Node, snapshots: SnapshotBuilder, warn: Callable[[str], None]) -> None:
+        self._node, self._snapshots, self._warn = node, snapshots, warn
+        self._topic = node.resolve_topic_name("map")
+        self._subscriptions: dict[str, Any] = {}
+        self._refusal: str | None = None  # Why the last map was not taken.
+        self.match_publishers()
+        if OccupancyGridUpdate:
+            # Patches go with their map, so they follow its remapping unless they have their own.
+            topic = node.resolve_topic_name("map_updates")
+            if topic == node.resolve_topic_name("map_updates", only_expand=True):
+                topic = f"{self._topic}_updates"
+            events = SubscriptionEventCallbacks(message_lost=self._on_patches_lost)
+            node.create_subscription(
+                OccupancyGridUpdate, topic, self._on_patch, EVERY_PATCH, event_callbacks=events
+            )
+
+    def frame(self) -> str:
+        """The map's frame. Raises `NoMap`, saying why there is none."""
+        if frame := self._snapshots.store.frame:
+            return frame
+        if self._refusal:
+            raise UnusableMap(f"the map on {self._topic} was refused: {self._refusal}")
+        if self._node.count_publishers(self._topic):
+            raise NoMap(f"no map has arrived on {self._topic} yet")
+        raise NoMap(f"there is no publisher on the map topic {self._topic}")
+
+    def problem(self) -> str | None:
+        if lost := self._snapshots.store.lost_patches:
+            return (
+                f"map updates were lost ({lost}), so the map is in doubt until the next whole one"
+            )
+        return None
+
+    def match_publishers(self) -> None:
+        """Call often, to follow the publishers as they come and go."""
+        needed = self._needed() or set(PROFILES)
+        # The latched one stays, or it would be sent the old map again.
+        for name in self._subscriptions.keys() - needed - {"latched"}:
+            self._node.destroy_subscription(self._subscriptions.pop(name))
+        for name in (needed | {"latched"}) - self._subscriptions.keys():
+            self._subscriptions[name] = self._node.create_subscription(
+                OccupancyGrid,
+                "map",
+                partial(self._on_map, name),
+                PROFILES[name],
+                event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=False),
+            )
+
+    def _needed(self) -> set[str]:
+        offered = [
+            each.qos_profile for each in self._node.get_publishers_info_by_topic(self._topic)
+        ]
+        return {
+            name
+            for name, ours in PROFILES.items()
+            for theirs in offered
+            if (ours.reliability, ours.durability) == (theirs.reliability, theirs.durability)
+        }
+
+    def _on_map(self, profile: str, message: OccupancyGrid) -> None:
+        if profile not in (self._needed() or PROFILES):
+            return  # A second copy, which could undo a patch.
+        with self._taking("map") as warnings:
+            try:
+                grid, frame = convert.to_grid(message), convert.frame_name(message.header.frame_id)
+                with self._snapshots.editing() as store:
+                    warnings += store.set_map(grid, frame or "map", _seconds(message))
+            except InputError as error:
+                self._refusal = str(error)
+                raise
+
+    def _on_patch(self, message: Any) -> None:
+        if not (message.width * message.height or len(message.data)):
+            return
+        with self._taking("map update") as warnings:
+            values = check_values(convert.cells(message.data, message.width, message.height))
+            frame = convert.frame_name(message.header.frame_id)
+            patch = Patch(message.x, message.y, values, frame, _seconds(message))
+            with self._snapshots.editing() as store:
+                warnings += store.add_patch(patch)
+
+    def _on_patches_lost(self, event: Any) -> None:
+        with self._snapshots.editing() as store:
+            store.lost_patches += event.total_count_change
+
+    @contextmanager
+    def _taking(self, what: str) -> Iterator[list[str]]:
+        """Report bad input, and the warnings that are added to the list."""
+        warnings: list[str] = []
+        try:
+            yield warnings
+        except InputError as error:
+            warnings.append(f"{what} refused: {error}")
+        except Exception:
+            # The message may have held a new obstacle, so the old map is no longer safe.
+            with self._snapshots.editing() as store:
+                store.discard_map()
+            raise
+        for warning in warnings:
+            self._warn(warning)
+
+
+def _seconds(message: Any) -> float:
+    return convert.nanoseconds(message.header.stamp) / 1e9

@@ -1,0 +1,147 @@
+"""Where the robot is: from TF, odometry or RViz's 2D Pose Estimate."""
+
+from collections.abc import Callable
+
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import PoseWithCovarianceStamped
+from nav_msgs.msg import Odometry
+from rclpy.node import Node
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+
+from grid_planner.errors import InputError, NoStart, NoTransform
+from grid_planner.ros.inputs.transforms import Transforms
+from grid_planner.ros.support.convert import Stamped, frame_name, planar
+from grid_planner.ros.support.topics import Polled
+from grid_planner.tracking.errors import StalePose
+from grid_planner.tracking.events import Planar
+from grid_planner.tracking.settings import TrackingSettings
+
+SOURCES = "tf", "odom", "initialpose"  # Best first.
+CLOCK_SKEW = 60  # Seconds. A pose stamped further from now is on another clock.
+
+
+class RobotPose:
+    """A pose is stale when no new one has come for `pose_timeout`, on the node's own clock.
+
+    Stamps are not compared with that clock, so a pose that is stamped by another one still works.
+    """
+
+    def __init__(
+        self,
+        node: Node,
+        transforms: Transforms,
+        settings: TrackingSettings,
+        on_estimate: Callable[[], None],
+        warn: Callable[[str], None],
+    ) -> None:
+        self._node, self._transforms, self._settings = node, transforms, settings
+        self._on_estimate, self._warn = on_estimate, warn
+        self.source: str | None = None  # The last one that worked.
+        self.clock_problem: str | None = None
+        self._odometry: Stamped | None = None
+        self._estimate: Stamped | None = None
+        self._tf_stamp: Time | None = None
+        self._heard = {"tf": 0.0, "odom": 0.0}
+        newest = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+        self._odom = Polled(node, Odometry, "odom", newest)
+        node.create_subscription(PoseWithCovarianceStamped, "initialpose", self._set_estimate, 5)
+
+    def configure(self, settings: TrackingSettings) -> None:
+        old, self._settings = self._settings, settings
+        if (old.start_source, old.robot_base_frame) != (
+            settings.start_source,
+            settings.robot_base_frame,
+        ):
+            self.source = None
+
+    @property
+    def base_frame(self) -> str:
+        return frame_name(self._settings.robot_base_frame)
+
+    @property
+    def drives(self) -> bool:
+        """Whether the pose is a robot's, rather than one that a user has set."""
+        return self.source in ("tf", "odom")
+
+    def forget(self) -> None:
+        self.poll()
+        self._odometry = self._tf_stamp = None
+
+    def poll(self) -> None:
+        self._transforms.poll()
+        for message in self._odom.take():
+            try:
+                self._odometry = Stamped.read("pose", message.header, message.pose.pose)
+                self._heard["odom"] = self._now()
+            except InputError as error:
+                self._warn(f"odometry refused: {error}")
+
+    def locate(self, frame: str) -> Planar:
+        """The robot's pose in the map's frame. Raises `NoStart`.
+
+        Call this often, even with no goal: a pose's age is counted from when it was first seen.
+        """
+        self.poll()
+        sources: tuple[str, ...] = (self._settings.start_source,)
+        if sources == ("auto",):
+            sources = SOURCES[: SOURCES.index(self.source or SOURCES[-1]) + 1]
+        readers = {"tf": self._from_tf, "odom": self._from_odom, "initialpose": self._from_estimate}
+        reasons = []
+        for source in sources:
+            try:
+                found = readers[source](frame)
+            except (NoStart, NoTransform) as error:
+                if source == self.source and self.drives:
+                    raise StalePose(f"the robot's pose is stale: {error}") from error
+                reasons.append(str(error))
+            else:
+                self.source = source
+                return planar(found.pose)
+        raise NoStart(f"the robot's pose is not known: {'; '.join(reasons)}")
+
+    def _from_tf(self, frame: str) -> Stamped:
+        base = self.base_frame
+        found = self._transforms.origin_of(base, frame)
+        is_static = not (found.stamp.sec or found.stamp.nanosec)
+        if is_static or found.stamp != self._tf_stamp:
+            self._tf_stamp, self._heard["tf"] = found.stamp, self._now()
+        return self._if_fresh(found, "tf", f"TF from '{base}' to '{frame}'")
+
+    def _from_odom(self, frame: str) -> Stamped:
+        if self._odometry is None:
+            raise NoStart(f"nothing has arrived on {self._odom.topic}")
+        if not self._odometry.frame:
+            raise NoStart(f"the odometry on {self._odom.topic} names no frame")
+        return self._transforms.convert(
+            self._if_fresh(self._odometry, "odom", self._odom.topic), frame
+        )
+
+    def _from_estimate(self, frame: str) -> Stamped:
+        if self._estimate is None:
+            raise NoStart("no 2D Pose Estimate has been set")
+        self._estimate = self._transforms.convert(self._estimate, frame)
+        return self._estimate
+
+    def _if_fresh(self, found: Stamped, source: str, name: str) -> Stamped:
+        now, timeout = self._now(), self._settings.pose_timeout
+        self._heard[source] = self._heard[source] or now  # Simulated time is 0 until it begins.
+        if now - self._heard[source] > timeout:
+            raise NoStart(f"{name} has been silent for over {timeout:g} s")
+        self.clock_problem = None
+        if found.stamp.sec and abs(found.stamp.sec - self._heard[source]) > CLOCK_SKEW:
+            self.clock_problem = (
+                f"{name} is on another clock than this node; set use_sim_time alike"
+            )
+        return found
+
+    def _set_estimate(self, message: PoseWithCovarianceStamped) -> None:
+        try:
+            self._estimate = Stamped.read("pose", message.header, message.pose.pose)
+        except InputError as error:
+            self._warn(f"2D Pose Estimate refused: {error}")
+            return
+        if self._settings.start_source in ("auto", "initialpose") and not self.drives:
+            self._on_estimate()
+
+    def _now(self) -> float:
+        return float(self._node.get_clock().now().nanoseconds) / 1e9

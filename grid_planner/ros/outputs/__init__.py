@@ -1,0 +1,1 @@
+"""Publishers: the path, the diagnostics, the markers and the cost map."""

@@ -1,0 +1,79 @@
+"""Planning a request that gets one answer. Services and actions have this in common."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from threading import Event
+from typing import Any
+
+from geometry_msgs.msg import PoseStamped
+
+from grid_planner.attempt import Attempt
+from grid_planner.errors import GoalOccupied, NoMap, NoPath, NoTransform, StartOccupied
+from grid_planner.query import Query
+from grid_planner.ros.inputs.locator import Locator
+from grid_planner.ros.inputs.snapshots import SnapshotBuilder
+from grid_planner.snapshot import Snapshot
+from grid_planner.tracking.settings import TrackingSettings
+
+BLOCKED = NoPath, StartOccupied, GoalOccupied
+
+
+@dataclass(frozen=True)
+class Request:
+    """A query in `frame`. It waits for the maps that came before it, up to `revision`."""
+
+    query: Query
+    frame: str
+    revision: int
+
+
+class RequestPlanner:
+    def __init__(
+        self, locator: Locator, snapshots: SnapshotBuilder, settings: TrackingSettings
+    ) -> None:
+        self._locator, self._snapshots = locator, snapshots
+        self.settings = settings
+
+    @property
+    def frame(self) -> str:
+        """The map's frame, or "" if there is no map."""
+        return self._snapshots.store.frame
+
+    def check_clock(self) -> None:
+        self._locator.check_clock()
+
+    def read(
+        self, start: PoseStamped | None, stops: Sequence[PoseStamped], overrides: Mapping[str, Any]
+    ) -> Request:
+        """A request from messages, which starts at the robot if `start` is None.
+
+        For the executor's thread. Raises `PlanningError` or `InputError`.
+        """
+        self.check_clock()
+        here, poses, frame = self._locator.locate_request(start, stops)
+        return self.request(Query(here, poses, overrides=overrides), frame)
+
+    def request(self, query: Query, frame: str) -> Request:
+        return Request(query, frame, self._snapshots.store.revision)
+
+    def snapshot(self, request: Request, cancel: Event) -> Snapshot:
+        """The map to plan on. For workers. Raises `PlanningError`."""
+        revision = self._snapshots.wait_for(request.revision, cancel)
+        if revision.snapshot is None:
+            raise NoMap(str(revision.error))
+        if revision.frame != request.frame:
+            frames = f"from '{request.frame}' to '{revision.frame}'"
+            raise NoTransform(f"the map's frame changed {frames}")
+        return revision.snapshot
+
+    def plan(self, request: Request, cancel: Event) -> Attempt:
+        """For workers. If the way is blocked, this may wait for a newer map and try once more."""
+        newer, wait = request.revision + 1, self.settings.blocked_wait
+        attempt = Attempt.run(self.snapshot(request, cancel), request.query, cancel)
+        if (
+            wait
+            and isinstance(attempt.result, BLOCKED)
+            and self._snapshots.wait_for(newer, cancel, wait).number >= newer
+        ):
+            attempt = Attempt.run(self.snapshot(request, cancel), request.query, cancel)
+        return attempt

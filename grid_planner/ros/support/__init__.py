@@ -1,0 +1,1 @@
+"""What both nodes build on: messages, parameters, threads, and running until Ctrl-C."""

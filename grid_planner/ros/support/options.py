@@ -1,0 +1,21 @@
+"""The planner node's parameters: those of planning, of tracking and of the view."""
+
+from dataclasses import dataclass
+
+from grid_planner.settings import Options, Settings, option
+from grid_planner.tracking.settings import TrackingSettings
+
+
+@dataclass(frozen=True)
+class ViewSettings(Options):
+    """These change what is drawn, and never the path."""
+
+    replay_duration: float = option(0.0, "Seconds that a replay takes; 0 shows the end.", (0, 3600))
+    marker_budget: int = option(
+        50_000, "Cells drawn before they merge into blocks.", (100, 1_000_000)
+    )
+
+
+@dataclass(frozen=True)
+class NodeOptions(ViewSettings, TrackingSettings, Settings):
+    """Every parameter. A dataclass lists the fields of its last base first."""

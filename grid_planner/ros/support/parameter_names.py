@@ -1,0 +1,162 @@
+"""Catching mistyped names among a node's arguments and parameter files.
+
+ROS ignores a parameter that no node declares, and a section that matches no node. The robot would
+then start on defaults. Both checks raise `InputError`, and take the process's arguments, the node's
+full name and the names of its parameters.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import pairwise
+from pathlib import Path
+
+import yaml
+
+from grid_planner.errors import InputError
+
+BUILT_IN = "use_sim_time", "start_type_description_service"
+SIMILARITY = 0.82  # difflib's measure. Two letters swapped in a word of six give 0.83.
+# Sections that share key names with the planner's, but are not meant for it.
+OTHER_NODES = re.compile(r"sandbox|\w+_costmap|\w+_server")
+
+
+@dataclass(frozen=True)
+class _Section:
+    """The keys that are given to the nodes whose full name matches `pattern`."""
+
+    pattern: str
+    keys: Sequence[str]
+
+    @property
+    def node_name(self) -> str:
+        return self.pattern.rpartition("/")[2]
+
+    @property
+    def is_shared(self) -> bool:
+        return "*" in self.node_name
+
+    def matches(self, node: str) -> bool:
+        # As in rclpy: /* stands for one part of a name, and /** for any number.
+        regex = re.escape(self.pattern).replace(r"/\*\*", r"(/\w+)*").replace(r"/\*", r"/\w+")
+        return re.fullmatch(regex, node) is not None
+
+
+def check_names(argv: Sequence[str], node: str, names: Collection[str]) -> None:
+    """Refuse an unknown parameter that is meant for this node.
+
+    That is any under the node's own name or given by `-p`. Under a wildcard it may be another
+    node's, so it is refused only if it looks like one of ours that has not been given.
+    """
+    known = [*names, *BUILT_IN]
+    given = [
+        (key, section.is_shared, f"in {file}")
+        for file in _ros_arguments(argv, "--params-file")
+        for section in _read(file)
+        if section.matches(node)
+        for key in section.keys
+    ]
+    for rule in _ros_arguments(argv, "-p", "--param"):
+        target, _, key = rule.partition(":=")[0].rpartition(":")
+        if not target or _Section(f"/{target.lstrip('/')}", ()).matches(node):
+            given.append((key, False, "given by -p"))
+
+    missing = set(known) - {key for key, _, _ in given}
+    for key, is_shared, source in given:
+        if key in known or key.startswith("qos_overrides."):
+            continue
+        meant = _misspelling_of(key, missing if is_shared else known)
+        if meant or not is_shared:
+            hint = f"; did you mean {meant}?" if meant else ""
+            raise InputError(f"{node} has no parameter '{key}' ({source}){hint}")
+
+
+def check_sections(argv: Sequence[str], node: str, names: Collection[str]) -> list[str]:
+    """Refuse a parameter file that is meant for this node, but does not reach it.
+
+    Returns any other files that have no section for this node, such as Nav2's own.
+    """
+    files = {file: _read(file) for file in _ros_arguments(argv, "--params-file")}
+
+    def sets_ours(sections: Sequence[_Section]) -> bool:
+        return any(each.matches(node) and set(each.keys) & set(names) for each in sections)
+
+    for file, sections in files.items():
+        if any(each.matches(node) and not each.is_shared for each in sections):
+            continue
+        unread = [each for each in sections if not each.matches(node)]
+        if sets_ours(sections):
+            unread = [each for each in unread if _is_misnamed(each, node)]
+        elif any(map(sets_ours, files.values())):
+            unread = [each for each in unread if _is_meant_for(each, node, names)]
+        else:  # Every parameter would be at its default.
+            unread = [each for each in unread if each.node_name != "sandbox"]
+        if unread:
+            found = ", ".join(each.pattern for each in unread[:5])
+            raise InputError(
+                f"{file} has no section for this node, {node}, but has {found}; "
+                f"put the planner's parameters under '{node}:' or '/**:'"
+            )
+    return [file for file, found in files.items() if not any(each.matches(node) for each in found)]
+
+
+def _is_misnamed(section: _Section, node: str) -> bool:
+    """Whether the section has this node's name with a typing error, or without its namespace."""
+    name = node.rpartition("/")[2]
+    if section.node_name == name:
+        return section.pattern == f"/{name}"
+    # planner_1 and planner_2 are two nodes.
+    differs = section.node_name.rstrip("0123456789") != name.rstrip("0123456789")
+    return differs and _misspelling_of(section.node_name, [name]) is not None
+
+
+def _is_meant_for(section: _Section, node: str, names: Collection[str]) -> bool:
+    if _misspelling_of(section.node_name, [node.rpartition("/")[2]]):
+        return True
+    keys = [key for key in section.keys if key not in BUILT_IN]
+    mostly_ours = 2 * sum(key in names for key in keys) > len(keys)
+    return mostly_ours and not OTHER_NODES.fullmatch(section.node_name)
+
+
+def _misspelling_of(word: str, names: Collection[str]) -> str | None:
+    """The name that differs from this word by a letter or two, or in case."""
+    word = word.lower().replace("-", "_")
+    # A word that adds several letters, as smoother does to smooth, is another word.
+    alike = [name for name in names if abs(len(name) - len(word)) <= 1 + len(name) // 12]
+    return next(iter(get_close_matches(word, alike, 1, SIMILARITY)), None)
+
+
+def _ros_arguments(argv: Sequence[str], *flags: str) -> Iterator[str]:
+    """The values of these flags between `--ros-args` and `--`."""
+    is_ros = False
+    for word, following in pairwise(argv):
+        if word in ("--ros-args", "--"):
+            is_ros = word == "--ros-args"
+        elif is_ros and word in flags:
+            yield following
+
+
+def _read(file: str) -> list[_Section]:
+    # Composed rather than loaded, since ROS merges two sections of one name.
+    try:
+        documents = list(yaml.compose_all(Path(file).read_bytes(), yaml.BaseLoader))
+    except (OSError, yaml.YAMLError) as error:
+        raise InputError(f"cannot read the parameter file {file}: {error}") from error
+    return [section for document in documents for section in _sections(document, "")]
+
+
+def _sections(tree: yaml.Node, namespace: str) -> Iterator[_Section]:
+    for key, value in tree.value if isinstance(tree, yaml.MappingNode) else ():
+        if key.value == "ros__parameters":
+            yield _Section(namespace, list(_keys(value)))
+        else:
+            yield from _sections(value, f"{namespace}/{key.value.strip('/')}".rstrip("/"))
+
+
+def _keys(tree: yaml.Node, prefix: str = "") -> Iterator[str]:
+    for key, value in tree.value if isinstance(tree, yaml.MappingNode) else ():
+        if isinstance(value, yaml.MappingNode):
+            yield from _keys(value, f"{prefix}{key.value}.")
+        else:
+            yield f"{prefix}{key.value}"

@@ -1,0 +1,179 @@
+"""The newest map, its patches and the planning settings, until they are made into a snapshot."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grid_planner.costmap.inflation import Inflation
+from grid_planner.errors import InputError
+from grid_planner.grid import Grid
+from grid_planner.settings import Settings
+from grid_planner.snapshot import Snapshot
+from grid_planner.tracking.errors import UnusableMap
+
+REORDERING = 5  # Seconds by which a patch and a map, on their two topics, may pass each other.
+MAX_PATCHES = 10_000  # That wait to be applied, and that are kept for a map which they overtook.
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """New values for a rectangle of cells, whose lowest corner is (column, row).
+
+    An empty `frame` stands for the map's. `stamp` is in seconds, and 0 if it is not known.
+    """
+
+    column: int
+    row: int
+    values: NDArray[np.int8]
+    frame: str = ""
+    stamp: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Revision:
+    """The result of the first `number` changes to a store: a snapshot, or why there is none."""
+
+    number: int = 0
+    frame: str = ""
+    snapshot: Snapshot | None = None
+    error: UnusableMap | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Changes:
+    """All that is needed to build revision `number`. It can be handed to another thread."""
+
+    number: int
+    frame: str
+    base: Grid
+    patches: tuple[Patch, ...]
+    settings: Settings
+
+    def patched(self) -> Grid:
+        """The base map with the patches applied. The base stays as it is."""
+        if not self.patches:
+            return self.base
+        grid = Grid(self.base.data.copy(), self.base.resolution, self.base.origin)
+        for patch in self.patches:
+            height, width = patch.values.shape
+            rows = slice(patch.row, patch.row + height)
+            grid.data[rows, patch.column : patch.column + width] = patch.values
+        return grid
+
+
+class MapStore:
+    """Checks each change and puts it in order, which is quick. The slow work is in `Changes`.
+
+    A method that raises `InputError` has changed nothing. The others return warnings for the user.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        self.revision = 0  # The number of changes so far.
+        self.frame = ""
+        self.lost_patches = 0  # Since the last whole map.
+        self._settings = settings
+        self._base: Grid | None = None
+        self._stamp = 0.0
+        self._pending: list[Patch] = []
+        self._recent: deque[Patch] = deque()  # These may have overtaken a map.
+        self._forgotten = 0.0  # The stamp of the last patch for which `_recent` had no room.
+
+    def set_map(self, grid: Grid, frame: str, stamp: float = 0.0) -> list[str]:
+        """Take a whole map, and apply to it the patches that are newer but arrived first."""
+        Inflation.of(grid, self._settings)
+        is_first = self._base is None
+        self._base, self.frame, self._stamp, self._pending = grid, frame, stamp, []
+        self.lost_patches = int(_just_before(stamp, self._forgotten))
+        self.revision += 1
+
+        warnings, recent = [], self._recent
+        self._recent = deque()
+        for patch in recent:
+            # A latched map may be much older than the patches that a late node hears first.
+            if _just_before(stamp, patch.stamp) or (is_first and 0 < stamp < patch.stamp):
+                problem = self._wrong_frame(patch) or self._wrong_size(patch)
+            elif is_first and not stamp:
+                problem = "it came before the map, which has no stamp to order them by"
+            else:
+                continue
+            if problem:
+                warnings.append(f"map update refused: {problem}")
+            else:
+                self._pending.append(patch)
+                self._recent.append(patch)
+        return warnings
+
+    def add_patch(self, patch: Patch) -> list[str]:
+        """Take a patch. One that is older than the map is ignored, since the map includes it."""
+        if _just_before(patch.stamp, self._stamp):
+            return []
+        if problem := self._wrong_frame(patch):
+            raise InputError(problem)
+        if problem := self._wrong_size(patch):
+            if patch.stamp <= self._stamp:
+                raise InputError(problem)
+            self._remember(patch)
+            return [f"map update held back, in case its map is on the way: {problem}"]
+        if len(self._pending) >= MAX_PATCHES:
+            self.lost_patches += 1
+            return [f"map update refused: {MAX_PATCHES:,} are waiting to be applied already"]
+        self._remember(patch)
+        self._pending.append(patch)
+        self.revision += 1
+        return []
+
+    def configure(self, settings: Settings) -> None:
+        """Take new settings. Raises `InputError` if they do not suit the map."""
+        if self._base:
+            Inflation.of(self._base, settings)
+        self._settings = settings
+        self.revision += 1
+
+    def discard_map(self) -> None:
+        """Have no map until the next whole one, because a change to this one has been missed."""
+        self._base, self._pending = None, []
+        self.revision += 1
+
+    def changes(self) -> Changes | None:
+        """What the newest revision is made from, or None if there is no map."""
+        if self._base is None:
+            return None
+        return Changes(self.revision, self.frame, self._base, tuple(self._pending), self._settings)
+
+    def commit(self, changes: Changes, patched: Grid) -> None:
+        """Replace the base and its patches by `changes.patched()`, unless a newer map has come."""
+        if self._base is changes.base:
+            self._base = patched
+            del self._pending[: len(changes.patches)]
+
+    def _remember(self, patch: Patch) -> None:
+        if not patch.stamp:
+            return
+        self._recent.append(patch)
+        while abs(patch.stamp - self._recent[0].stamp) >= REORDERING:
+            self._recent.popleft()
+        if len(self._recent) > MAX_PATCHES:
+            self._forgotten = self._recent.popleft().stamp
+
+    def _wrong_frame(self, patch: Patch) -> str | None:
+        if patch.frame and self.frame not in ("", patch.frame):
+            return f"it is in '{patch.frame}', but the map is in '{self.frame}'"
+        return None
+
+    def _wrong_size(self, patch: Patch) -> str | None:
+        if (grid := self._base) is None:
+            return "there is no map to patch yet"
+        height, width = patch.values.shape
+        if 0 <= patch.column <= grid.width - width and 0 <= patch.row <= grid.height - height:
+            return None
+        return (
+            f"{width}×{height} cells at ({patch.column}, {patch.row}) reach outside the "
+            f"{grid.width}×{grid.height} map"
+        )
+
+
+def _just_before(first: float, second: float) -> bool:
+    """Stamps that are zero, or so far apart as to be on different clocks, say nothing of order."""
+    return 0 < first < second < first + REORDERING
