@@ -11,13 +11,25 @@ Lines = list[tuple[int, str]]  # Each line that is not blank, with its number.
 
 
 def read_maze(text: str) -> tuple[Grid, Cell | None, Cell | None]:
-    """`#` is a wall and `.` is free. `S` and `G` are free too, and mark the start and goal."""
+    """Read a maze: `#` is a wall and `.` is free. `S` and `G` are free too.
+
+    Returns:
+        The map, and the (column, row) of `S` and of `G`, each None if it is not marked.
+
+    Raises:
+        InputError: A character is unknown, a mark is repeated, or the lines differ in length.
+    """
     lines = _lines(text)
     grid = _draw(lines, walls="#", floor=".SG")
     return grid, _find(lines, "S"), _find(lines, "G")
 
 
 def read_moving_ai(text: str) -> Grid:
+    """Read a Moving AI map. Swamp (`S`) is free, and trees (`T`) and water (`W`) are walls.
+
+    Raises:
+        InputError: The header is missing or disagrees with the rows, or a character is unknown.
+    """
     lines = _lines(text)
     header = {line.split()[0].lower(): line.split()[-1] for _, line in lines[:4]}
     try:
@@ -43,9 +55,9 @@ def _lines(text: str) -> Lines:
 def _draw(lines: Lines, walls: str, floor: str) -> Grid:
     width = len(lines[0][1]) if lines else 0
     check_size(width, len(lines))
-    stranger = re.compile(f"[^{re.escape(walls + floor)}]")
+    unknown_character = re.compile(f"[^{re.escape(walls + floor)}]")
     for number, line in lines:
-        if found := stranger.search(line):
+        if found := unknown_character.search(line):
             raise InputError(
                 f"line {number} has {found.group()!r} in column {found.start() + 1}; "
                 f"write {' '.join(walls)} for a wall and {' '.join(floor)} for free ground"
