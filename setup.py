@@ -1,10 +1,10 @@
 """The package's metadata and its compiled kernels, for pip and colcon alike."""
 
 import os
+import re
+import sys
 from glob import glob
 
-from Cython.Build import cythonize
-from Cython.Compiler import Errors
 from setuptools import Extension, find_packages, setup
 
 # The loops over eight directions run much faster once the compiler has unrolled them.
@@ -21,7 +21,6 @@ DIRECTIVES = {
     "infer_types": True,
     "auto_pickle": False,
 }
-Errors.LEVEL = 2  # Cython 3.0 warns about each annotation that repeats its .pxd file.
 ROS_WHEELS = [
     "ros-rclpy[fastrtps]==9.1.2",
     "ros-nav-msgs",
@@ -29,6 +28,30 @@ ROS_WHEELS = [
     "ros-std-srvs",
     "ros-diagnostic-msgs",
 ]
+
+
+def kernels() -> list[Extension]:
+    """Translate the kernels to C, or stop and say which Cython to install.
+
+    colcon uses the system's Cython, whatever pyproject.toml asks for. Ubuntu 22.04, Debian 12 and
+    Raspberry Pi OS 12 have 0.29.
+    """
+    try:
+        from Cython import __version__ as version
+    except ImportError:
+        version = "none"
+    if [int(number) for number in re.findall(r"\d+", version)[:3]] < [3, 0, 8]:
+        sys.exit(
+            f"grid_planner needs Cython 3.0.8 or later to build, but {version} is installed. Run:\n"
+            '    python3 -m pip install "cython>=3.0.8"\n'
+            "If pip calls the environment externally managed, add --user --break-system-packages."
+        )
+    from Cython.Build import cythonize
+    from Cython.Compiler import Errors
+
+    Errors.LEVEL = 2  # Cython 3.0 warns about each annotation that repeats its .pxd file.
+    return cythonize(KERNELS, build_dir="build/cython", quiet=True, compiler_directives=DIRECTIVES)
+
 
 setup(
     name="grid_planner",
@@ -38,15 +61,13 @@ setup(
     python_requires=">=3.10",
     packages=find_packages(include=["grid_planner", "grid_planner.*"]),
     package_data={"grid_planner": ["py.typed", "kernels/*.pxd", "kernels/*.pyi"]},
-    # Quietly, because colcon reads this file's output.
-    ext_modules=cythonize(
-        KERNELS, build_dir="build/cython", quiet=True, compiler_directives=DIRECTIVES
-    ),
+    # colcon first asks for metadata with these flags, and would bury an error there in tracebacks.
+    ext_modules=[] if {"--dry-run", "--help-commands"} & set(sys.argv) else kernels(),
     options={"build_ext": {"parallel": os.cpu_count()}},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/grid_planner"]),
         ("share/grid_planner", ["package.xml"]),
-        ("share/grid_planner/launch", glob("launch/*")),
+        ("share/grid_planner/launch", glob("launch/*.*")),
         ("share/grid_planner/config", glob("config/*")),
     ],
     install_requires=["numpy>=1.21", "scipy>=1.8", "Pillow>=9.0", "PyYAML>=5.4", "rich>=11.2"],
