@@ -3,16 +3,16 @@
 import math
 import textwrap
 from collections.abc import Iterable, Sequence
-from functools import cache
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from grid_planner.grid import centred
 from grid_planner.render import palette
 from grid_planner.render.playback import Frame
 from grid_planner.render.scene import LEGEND, Layer, Raster, Scene
+from grid_planner.render.text import text_width, write
 
 ZOOM = 2  # Drawn this much larger and shrunk, which smooths the lines.
 MARGIN, LINE = 16 * ZOOM, 20 * ZOOM
@@ -36,12 +36,12 @@ class Panel:
         panel = Image.new("RGB", self.size, palette.PAPER)
         panel.paste(self._map(frame), (0, self._top))
         pen = ImageDraw.Draw(panel)
-        pen.text((0, -2 * ZOOM), self.raster.scene.title, palette.INK, _font(17 * ZOOM, bold=True))
+        write(pen, (0, -2 * ZOOM), self.raster.scene.title, palette.INK, 17 * ZOOM, bold=True)
         lines = self._caption
         if frame and not frame.finished:
             lines = [f"step {frame.step:,} of {frame.steps:,}"]
         for number, line in enumerate(lines, 1):
-            pen.text((0, number * LINE + ZOOM), line, palette.MUTED, _font(13 * ZOOM))
+            write(pen, (0, number * LINE + ZOOM), line, palette.MUTED, 13 * ZOOM)
         return panel
 
     def _map(self, frame: Frame | None) -> Image.Image:
@@ -86,13 +86,8 @@ class Panel:
             for (x, y), g, h in zip(centres, events.g, events.h, strict=True):
                 for name, value, dx, dy in (("f", g + h, -1, -1), ("g", g, -1, 1), ("h", h, 1, 1)):
                     at = x + dx * 0.27 * self._scale, y + dy * 0.38 * self._scale
-                    _centred(
-                        pen,
-                        *at,
-                        f"{name} {round(value, 1):g}",
-                        palette.INK,
-                        _font(size, name == "f"),
-                    )
+                    label = f"{name} {round(value, 1):g}"
+                    write(pen, at, label, palette.INK, size, bold=name == "f", centred=True)
 
 
 class Sheet:
@@ -119,13 +114,13 @@ class Sheet:
             layer for panel in self.panels for layer in panel.raster.legend(searched, moving)
         }
         strip = Image.new("RGB", (width, 4 * LINE), palette.PAPER)
-        pen, font, side = ImageDraw.Draw(strip), _font(13 * ZOOM), 14 * ZOOM
+        pen, size, side = ImageDraw.Draw(strip), 13 * ZOOM, 14 * ZOOM
         x, y = MARGIN, 0
         for layer, (name, colour) in LEGEND.items():
             if layer not in present:
                 continue
             name += ", first to last" if layer == Layer.CLOSED else ""
-            length = 2 * side + round(pen.textlength(name, font)) + MARGIN
+            length = 2 * side + text_width(name, size) + MARGIN
             if x + length > width:
                 x, y = MARGIN, y + LINE + 2 * ZOOM
             if layer in LETTERS:
@@ -138,7 +133,7 @@ class Sheet:
                 strip.paste(
                     Image.fromarray(palette.blend(first, colour, shares)), (x, y + 3 * ZOOM)
                 )
-            pen.text((x + 2 * side, y + 2 * ZOOM), name, palette.INK, font)
+            write(pen, (x + 2 * side, y + 2 * ZOOM), name, palette.INK, size)
             x += length
         return strip.crop((0, 0, width, y + LINE + MARGIN // 2))
 
@@ -159,24 +154,6 @@ def save_gif(file: Path, images: Iterable[Image.Image], seconds_each: float) -> 
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
 
 
-Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
-
-
-@cache
-def _font(size: int, bold: bool = False) -> Font:
-    try:
-        return ImageFont.truetype("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf", size)
-    except OSError:
-        font = ImageFont.load_default()
-        return font.font_variant(size=size) if isinstance(font, ImageFont.FreeTypeFont) else font
-
-
-def _centred(
-    pen: ImageDraw.ImageDraw, x: float, y: float, text: str, colour: palette.Colour, font: Font
-) -> None:
-    pen.text((x, y), text, colour, font, anchor="mm")
-
-
 def _dot(
     pen: ImageDraw.ImageDraw,
     x: float,
@@ -186,4 +163,4 @@ def _dot(
     letter: str = "",
 ) -> None:
     pen.ellipse([x - radius, y - radius, x + radius, y + radius], colour, palette.PAPER, ZOOM)
-    _centred(pen, x, y, letter, palette.PAPER, _font(round(1.25 * radius), bold=True))
+    write(pen, (x, y), letter, palette.PAPER, round(1.25 * radius), bold=True, centred=True)
