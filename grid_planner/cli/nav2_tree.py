@@ -4,18 +4,18 @@ import argparse
 import re
 import sys
 from pathlib import Path
-from xml.parsers import expat
 
-from grid_planner.errors import InputError
+from grid_planner.algorithms import ALGORITHMS
+from grid_planner.cli.xml_tags import Tag, start_tags, write_back
+from grid_planner.errors import InputError, printable
 
 ACTIONS = {
     "ComputePathToPose": "compute_path_to_pose",
     "ComputePathThroughPoses": "compute_path_through_poses",
 }
+DEFAULT_PLANNER = "GridBased"  # The planner_id that stands for the configured algorithm.
 SERVER_TIMEOUT = 1000  # Milliseconds.
 LARGEST_TREE = 10_000_000  # Bytes.
-ATTRIBUTE = rb"""\s+([^\s=]+)\s*=\s*("[^"]*"|'[^']*')"""
-START_TAG = re.compile(rb"<[^\s/>]+(?:%s)*" % ATTRIBUTE)  # Up to its last attribute.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,50 +33,61 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.tree.stat().st_size > LARGEST_TREE:
         raise InputError(f"{arguments.tree} is over the limit of {LARGEST_TREE:,} bytes")
     try:
-        sys.stdout.buffer.write(repoint(arguments.tree.read_bytes(), arguments.node))
-    except (expat.ExpatError, InputError) as error:
+        tree, warnings = repoint(arguments.tree.read_bytes(), arguments.node)
+    except InputError as error:
         raise InputError(f"{arguments.tree}: {error}") from error
+    for warning in warnings:
+        print(f"warning: {printable(warning)}", file=sys.stderr)
+    sys.stdout.buffer.write(tree)
     return 0
 
 
-def repoint(xml: bytes, node: str) -> bytes:
-    """Edit the tags where they stand, so that comments and layout are kept to the byte."""
-    # BehaviorTree.CPP takes blank lines before the XML declaration, which expat does not.
-    body = xml.lstrip()
-    pieces, done = [xml[: len(xml) - len(body)]], 0
-    for offset, action, attributes in _planning_nodes(body):
-        match = START_TAG.match(body, offset)
-        if not match or b"\0" in match.group():
-            raise InputError("not UTF-8 text; save it as UTF-8")
-        tag = _with_attribute(match.group(), "server_name", f"{node}/{action}")
-        timeout = attributes.get("server_timeout", "").strip()
+def repoint(xml: bytes, node: str) -> tuple[bytes, list[str]]:
+    """Send a tree's planning requests to the ROS node named `node`.
+
+    Returns:
+        The tree, in which every byte outside the changed attributes is kept, and warnings.
+
+    Raises:
+        InputError: The XML is malformed, or the tree has no planning node.
+    """
+    tags = list(start_tags(xml, skip="TreeNodesModel"))  # That element only declares node types.
+    planners = [tag for tag in tags if _kind(tag) in ACTIONS]
+    selectors = [tag for tag in tags if _kind(tag) == "PlannerSelector"]
+    included = [
+        f"{tag.get('path')} is included; if it plans, run nav2-tree on it too"
+        for tag in tags
+        if tag.name == "include"
+    ]
+    if not planners:
+        raise InputError(". ".join([f"the tree has no {' or '.join(ACTIONS)} node", *included]))
+
+    warnings = []
+    selected = {tag.get("selected_planner") for tag in selectors}
+    for tag in planners:
+        tag.set("server_name", f"{node}/{ACTIONS[_kind(tag)]}")
+        timeout = tag.get("server_timeout").strip()
         if not (timeout.isdecimal() and float(timeout) >= SERVER_TIMEOUT):
-            tag = _with_attribute(tag, "server_timeout", str(SERVER_TIMEOUT))
-        pieces += [body[done:offset], tag]
-        done = match.end()
-    if not done:
-        raise InputError(f"the tree has no {' or '.join(ACTIONS)} node")
-    return b"".join([*pieces, body[done:]])
+            tag.set("server_timeout", str(SERVER_TIMEOUT))
+        if tag.get("planner_id") not in selected:  # A selector's own choice is checked below.
+            warnings += _replace_unknown_planner(tag, "planner_id")
+    for tag in selectors:
+        warnings += _replace_unknown_planner(tag, "default_planner")
+    return write_back(xml, tags), list(dict.fromkeys(warnings + included))
 
 
-def _planning_nodes(xml: bytes) -> list[tuple[int, str, dict[str, str]]]:
-    """Where each planning node's tag begins, its action, and its attributes."""
-    parser, found, ancestors = expat.ParserCreate(), [], []
-
-    def enter(tag: str, attributes: dict[str, str]) -> None:
-        ancestors.append(tag)
-        kind = attributes.get("ID") if tag == "Action" else tag
-        if kind in ACTIONS and "TreeNodesModel" not in ancestors[:2]:  # That only declares nodes.
-            found.append((parser.CurrentByteIndex, ACTIONS[kind], attributes))
-
-    parser.StartElementHandler = enter
-    parser.EndElementHandler = lambda tag: ancestors.pop()
-    parser.Parse(xml, True)
-    return found
+def _kind(tag: Tag) -> str:
+    """A tree node's type, which is written as `<Type/>` or as `<Action ID="Type"/>`."""
+    return tag.get("ID") if tag.name == "Action" else tag.name
 
 
-def _with_attribute(tag: bytes, name: str, value: str) -> bytes:
-    for match in re.finditer(ATTRIBUTE, tag):
-        if match[1] == name.encode():
-            return tag[: match.start(2)] + f'"{value}"'.encode() + tag[match.end(2) :]
-    return tag + f' {name}="{value}"'.encode()
+def _replace_unknown_planner(tag: Tag, attribute: str) -> list[str]:
+    """Replace a planner name for which every request would fail. Returns any warning."""
+    name = tag.get(attribute).strip()
+    if name.lower() in ("", DEFAULT_PLANNER.lower(), *ALGORITHMS):
+        return []
+    choices = f"{DEFAULT_PLANNER} (the configured algorithm), {', '.join(ALGORITHMS)}"
+    if name.startswith(("{", "${", "=")):  # A blackboard entry.
+        return [f'{attribute}="{name}" is set as the tree runs, and must be one of {choices}']
+    tag.set(attribute, DEFAULT_PLANNER)
+    return [f'{attribute}="{name}" is now "{DEFAULT_PLANNER}": grid_planner has only {choices}']

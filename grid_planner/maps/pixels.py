@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from grid_planner.errors import InputError
 from grid_planner.grid import Mask, check_size
@@ -36,7 +36,7 @@ def read_pixels(file: Path) -> tuple[Grey, Mask | None]:
         raise InputError(f"the image {file}: {error}") from error
     except Image.DecompressionBombError as error:
         raise InputError(f"the image {file} is over the limit of 100 million cells") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise InputError(f"the image {file} is in an unreadable format; {CURE}") from error
     except (OSError, ValueError, SyntaxError) as error:
         raise InputError(f"the image {file} is truncated or unreadable: {error}") from error

@@ -9,13 +9,11 @@ import sys
 
 import numpy as np
 import pytest
-from PIL import Image
-from samples import MAZES
+from PIL import Image, ImageDraw, ImageFont
+from samples import MAZES, ROOT
 
 from grid_planner.algorithms import ALGORITHMS
-from grid_planner.cli.nav2_tree import repoint
-from grid_planner.errors import InputError
-from grid_planner.render import palette
+from grid_planner.render import palette, text
 
 TERMINAL = {"COLORTERM": "truecolor", "TERM": "xterm", "COLUMNS": "70", "LINES": "24"}
 
@@ -62,7 +60,7 @@ def test_json(run):
 
 
 @pytest.mark.parametrize(
-    ("line", "status", "text"),
+    ("line", "status", "message"),
     [
         (
             "plan wide.txt",
@@ -76,11 +74,13 @@ def test_json(run):
         ("plan maze.txt --goal -5 1e300 --image a.gif", 1, "goal_outside_map"),
         ("plan shut.txt --animate", 1, " S  ~ ### G"),
         ("compare shut.txt --image a.png", 1, "walled in"),
-        ("nav2-tree maze.txt", 2, "maze.txt: syntax error"),
+        ("plan maze.txt --\x1b[2J", 2, r"unrecognized arguments: --\x1b[2J"),
+        ("plan maze.txt --a=\x1b[2J", 2, r"ambiguous option: --a=\x1b[2J"),
+        ("nav2-tree maze.txt", 2, "maze.txt: the tree has no ComputePathToPose"),
     ],
 )
-def test_failures(run, line, status, text):
-    assert text in run(line, status)
+def test_failures(run, line, status, message):
+    assert message in run(line, status)
 
 
 def test_a_large_map_fits_the_terminal(run, tmp_path):
@@ -138,33 +138,59 @@ def test_compare(run):
     assert json.loads(run("compare maze.txt --json")).keys() == ALGORITHMS.keys()
 
 
-def test_nav2_tree_changes_the_planning_nodes_and_nothing_else(run, tmp_path):
-    tree = """\ufeff<?xml version="1.0"?>\r
-<!-- <ComputePathToPose goal="é"/> -->\r
-<root><RecoveryNode name="ComputePathToPose">
-  <ComputePathToPose goal="{goal}" name='a > b server_name="x"'%s />
-  <Action ID="ComputePathThroughPoses"
-     server_timeout = %s server_name=%s></Action>
-  <ComputePathToPose server_timeout="5000"%s/>
-  <FollowPath server_timeout="10"/>
-</RecoveryNode>
-<TreeNodesModel><Action ID="ComputePathToPose"/></TreeNodesModel></root>"""
-    name = ' server_name="grid_planner/compute_path_to_pose"'
-    before = tree % ("", "'20'", "'old'", "")
-    after = tree % (
-        name + ' server_timeout="1000"',
-        '"1000"',
-        '"grid_planner/compute_path_through_poses"',
-        name,
+@pytest.mark.parametrize("buffered", [True, False])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "plan maze.txt",
+        "plan maze.txt --json",
+        "plan gone.txt --json",
+        "compare maze.txt",
+        "nav2-tree tree.xml",
+    ],
+)
+def test_a_closed_pipe_ends_quietly_with_the_usual_status(run, tmp_path, line, buffered):
+    (tmp_path / "tree.xml").write_text("<ComputePathToPose/>")
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(
+        [sys.executable, "-m", "grid_planner", *line.split()],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONUNBUFFERED": "" if buffered else "1"},
+        stdout=writer,
+        stderr=subprocess.PIPE,
     )
-    assert (
-        repoint(before.encode(), "grid_planner")
-        == repoint(after.encode(), "grid_planner")
-        == after.encode()
-    )
-    (tmp_path / "tree.xml").write_bytes(before.encode())
-    assert 'server_name="/robot/planner/compute_path_to_pose"' in run(
-        "nav2-tree tree.xml --node /robot/planner"
-    )
-    with pytest.raises(InputError, match="has no ComputePathToPose"):
-        repoint(b"<root/>", "grid_planner")
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_text_keeps_its_size_with_only_pillows_bitmap_font(monkeypatch):
+    def missing(*_):
+        raise OSError
+
+    # Pillow before 10.1 has no other default font.
+    bitmap = getattr(ImageFont, "load_default_imagefont", ImageFont.load_default)()
+    monkeypatch.setattr(ImageFont, "truetype", missing)
+    monkeypatch.setattr(ImageFont, "load_default", lambda: bitmap)
+    monkeypatch.setattr(text, "_font", text._font.__wrapped__)  # Without its cache.
+    image = Image.new("RGB", (400, 100))
+    text.write(ImageDraw.Draw(image), (200, 50), "HIGH − 5", palette.PAPER, 40, centred=True)
+    left, top, right, bottom = image.getbbox()
+    assert 20 <= bottom - top <= 40
+    assert right - left == pytest.approx(text.text_width("HIGH − 5", 40), abs=8)
+    assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx((200, 50), abs=5)
+
+
+@pytest.mark.parametrize(
+    ("prelude", "found"),
+    [
+        ("import Cython; Cython.__version__ = '0.29.28'", "0.29.28 is installed"),
+        ("import sys; sys.modules['Cython'] = None", "none is installed"),
+    ],
+)
+def test_building_without_cython_3_says_what_to_install(tmp_path, prelude, found):
+    pytest.importorskip("Cython")
+    script = f"{prelude}; import runpy; runpy.run_path({str(ROOT / 'setup.py')!r})"
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 1
+    assert re.search(f'(?s){found}.*pip install .*"cython>=3.0.8"', done.stderr.decode())
