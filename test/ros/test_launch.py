@@ -1,11 +1,13 @@
 """The launch files under `ros2 launch`. These need a ROS install and a colcon workspace."""
 
 import shutil
+import signal
 import subprocess
 import sys
 
 import pytest
 from nav_msgs.msg import OccupancyGrid, Path
+from rcl_interfaces.srv import GetParameters
 from rig import poses_of
 from samples import grid_with
 
@@ -19,18 +21,26 @@ if "grid_planner" not in packages.get_packages_with_prefixes():
     pytest.skip("grid_planner is not in a sourced workspace", allow_module_level=True)
 
 
+SHARE = packages.get_package_share_path("grid_planner")
+ROS2_LAUNCH = [sys.executable, shutil.which("ros2"), "launch", "--noninteractive"]
+
+
 def launch(rig, file, *arguments):
-    command = [
-        sys.executable,
-        shutil.which("ros2"),
-        "launch",
-        "--noninteractive",
-        "grid_planner",
-        file,
-    ]
-    rig.processes.append(
-        subprocess.Popen([*command, f"namespace:={rig.namespace[1:]}", "rviz:=false", *arguments])
-    )
+    """Start one of the package's launch files by its name, or another by its path."""
+    target = ["grid_planner", file] if isinstance(file, str) else [file]
+    arguments = [f"namespace:={rig.namespace[1:]}", "rviz:=false", *arguments]
+    rig.processes.append(subprocess.Popen([*ROS2_LAUNCH, *target, *arguments]))
+
+
+def parameters(rig, node, *names):
+    answer = rig.call(GetParameters, f"{node}/get_parameters", GetParameters.Request(names=names))
+    fields = {1: "bool_value", 2: "integer_value", 3: "double_value", 4: "string_value"}
+    return [getattr(value, fields[value.type]) for value in answer.values]
+
+
+def write(file, text):
+    file.write_text(text)
+    return file
 
 
 def test_planner_with_topics_of_its_own(rig):
@@ -70,3 +80,79 @@ def test_nav2_reads_the_costmap_and_leaves_goal_pose_alone(rig):
         lambda: rig.node.count_subscribers("grid_planner/goal_pose"), "the preview's subscriber"
     )
     assert not rig.node.count_subscribers("goal_pose")
+
+
+@pytest.mark.parametrize("name", ["planner", "nav2", "demo"])
+def test_a_missing_params_file_stops_the_launch(rig, tmp_path, name):
+    file = f"{name}.launch.xml"
+    arguments = [f"namespace:={rig.namespace[1:]}", "rviz:=false", "params_file:=my_robto.yaml"]
+    with subprocess.Popen(
+        [*ROS2_LAUNCH, "grid_planner", file, *arguments],
+        cwd=tmp_path,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    ) as process:
+        try:
+            output, _ = process.communicate(timeout=30)
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert process.returncode == 1
+    assert str(tmp_path / "my_robto.yaml") in output
+    assert "process started" not in output
+
+
+@pytest.mark.parametrize("section", ["/**", "{namespace}/grid_planner", "/**/grid_planner"])
+def test_nav2_with_a_copy_of_planner_yaml_inflates_once(rig, tmp_path, section):
+    copy = (SHARE / "config" / "planner.yaml").read_text()
+    copy = copy.replace("/**:", section.format(namespace=rig.namespace) + ":")
+    file = write(tmp_path / "my robot.yaml", copy.replace("algorithm: astar", "algorithm: jps"))
+    launch(rig, "nav2.launch.xml", f"params_file:={file}")
+    names = "map_type", "start_source", "algorithm"
+    assert parameters(rig, "grid_planner", *names) == ["costmap", "tf", "jps"]
+
+
+def test_a_params_file_adds_to_nav2_yaml(rig, tmp_path):
+    file = write(tmp_path / "mine.yaml", "/**: {ros__parameters: {robot_base_frame: chassis}}")
+    launch(rig, "nav2.launch.xml", f"params_file:={file}", "use_sim_time:=True")
+    names = "robot_base_frame", "tolerance", "use_sim_time"
+    assert parameters(rig, "grid_planner", *names) == ["chassis", 0.5, True]
+
+
+def test_a_params_file_adds_to_the_demos_preset(rig, tmp_path):
+    file = write(tmp_path / "mine.yaml", "/**: {ros__parameters: {algorithm: bfs, seed: 7}}")
+    launch(rig, "demo.launch.xml", "classroom:=true", f"params_file:={file}")
+    assert parameters(rig, "grid_planner", "algorithm", "connectivity") == ["bfs", 4]
+    assert parameters(rig, "sandbox", "seed", "size") == [7, 10]
+
+
+@pytest.mark.parametrize("order", ["{ours}{bringup}", "{bringup}{ours}"])
+@pytest.mark.parametrize("passes_file", [False, True])
+def test_included_beside_a_bringup_with_the_same_arguments(rig, tmp_path, order, passes_file):
+    """The sandbox stands in for Nav2's nodes: like them it has a `params_file`, and uses `map`."""
+    theirs = write(tmp_path / "theirs.yaml", "/**/sandbox: {ros__parameters: {seed: 7}}")
+    mine = write(tmp_path / "mine.yaml", "/**: {ros__parameters: {algorithm: bfs}}")
+    bringup = write(
+        tmp_path / "bringup.launch.xml",
+        f"""<launch>
+          <arg name="params_file" default="{theirs}"/>
+          <node pkg="grid_planner" exec="sandbox_node" namespace="$(var namespace)">
+            <param from="$(var params_file)"/>
+          </node>
+        </launch>""",
+    )
+    ours = f'<include file="{SHARE}/launch/nav2.launch.xml">%s</include>'
+    # An include sets its arguments in the file that holds it, so there they need a group.
+    passing = f'<arg name="params_file" value="{mine}"/>'
+    ours = f"<group>{ours % passing}</group>" if passes_file else ours % ""
+    includes = order.format(ours=ours, bringup=f'<include file="{bringup}"/>')
+    robot = f'<launch><set_remap from="/tf" to="tf"/>{includes}</launch>'
+    launch(rig, write(tmp_path / "robot.launch.xml", robot))
+
+    assert parameters(rig, "grid_planner", "map_type", "tolerance", "algorithm") == [
+        "costmap",
+        0.5,
+        "bfs" if passes_file else "astar",
+    ]
+    assert parameters(rig, "sandbox", "seed") == [7]
+    rig.wait(lambda: rig.node.count_publishers("map"), "the map, under its own name")

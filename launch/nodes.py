@@ -1,0 +1,102 @@
+"""Starts the nodes for the .launch.xml files beside it. Launch those, not this.
+
+It is Python because XML cannot check that a file exists, or give two nodes one list of remappings
+without `set_remap`. That action and `set_parameter` escape their group, and reach the nodes of an
+including file, whenever that file has used them too.
+
+Besides the arguments of planner.launch.xml, it reads these, which the other two files set:
+    grid_planner.preset   The file in config/ that `params_file` adds to.
+    grid_planner.pinned   The parameters of that file that `params_file` cannot change.
+    grid_planner.sandbox  A map. The sandbox is then started on it.
+"""
+
+import os
+from pathlib import Path
+
+import yaml
+
+
+def parameter_layers(preset: Path, params_file: str, pinned: list[str]) -> list:
+    """The planner's parameters as files and then a dictionary. Later ones override earlier ones.
+
+    Args:
+        preset: The launch file's own parameter file.
+        params_file: The user's parameter file, which adds to the preset.
+        pinned: The parameters that keep the preset's value, whatever the user's file says.
+
+    Raises:
+        FileNotFoundError: `params_file` is missing. launch itself would warn and go on without it.
+    """
+    # A shell does not expand the ~ in `params_file:=~/robot.yaml`.
+    file = os.path.abspath(os.path.expanduser(params_file))
+    if not os.path.isfile(file):
+        raise FileNotFoundError(f"params_file {params_file!r} is not a file (looked for {file!r})")
+    values = yaml.safe_load(preset.read_text(encoding="utf-8"))["/**"]["ros__parameters"]
+    return [str(preset), file, {name: values[name] for name in pinned}]
+
+
+def nodes(context):
+    from ament_index_python import get_package_share_path
+    from launch.actions import LogInfo
+    from launch.conditions import IfCondition
+    from launch_ros.actions import Node
+
+    given = context.launch_configurations
+    config = get_package_share_path("grid_planner") / "config"
+    preset = config / given.get("grid_planner.preset", "planner.yaml")
+    *files, pinned = parameter_layers(
+        preset, given["params_file"], given.get("grid_planner.pinned", "").split()
+    )
+    sandbox = given.get("grid_planner.sandbox")
+    shared = {
+        "ros_arguments": ["-p", f"use_sim_time:={given['use_sim_time']}"],
+        "remappings": [
+            ("map", given["map_topic"]),
+            ("map_updates", given["map_topic"] + "_updates"),
+            ("goal_pose", given["goal_topic"]),
+            ("plan", given["plan_topic"]),
+            ("/tf", given["tf_topic"]),
+            ("/tf_static", given["tf_topic"] + "_static"),
+            ("/diagnostics", "/diagnostics" if sandbox is None else "diagnostics"),
+        ],
+    }
+    actions = [
+        *(LogInfo(msg=f"{preset.name} pins {name} to {value}") for name, value in pinned.items()),
+        Node(
+            package="grid_planner",
+            executable="planner_node",
+            # With a name, the pinned values are filed under it and not under /**. Otherwise a
+            # user's file that names the node would override them.
+            name="grid_planner",
+            parameters=[*files, pinned] if pinned else files,
+            output="screen",
+            **shared,
+        ),
+        Node(
+            package="rviz2",
+            executable="rviz2",
+            arguments=["-d", str(config / "grid_planner.rviz")],
+            condition=IfCondition(given["rviz"]),
+            **shared,
+        ),
+    ]
+    if sandbox is not None:
+        actions.append(
+            Node(
+                package="grid_planner",
+                executable="sandbox_node",
+                parameters=[*files, {"map": sandbox}],
+                output="screen",
+                **shared,
+            )
+        )
+    return actions
+
+
+def generate_launch_description():
+    # launch is imported late so that `parameter_layers` can be tested where it is not installed.
+    from launch.actions import OpaqueFunction
+
+    from launch import LaunchDescription
+
+    return LaunchDescription([OpaqueFunction(function=nodes)])
