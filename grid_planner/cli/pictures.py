@@ -15,7 +15,7 @@ GIF_SECONDS = 5
 
 def write_image(file: Path, attempts: Sequence[Attempt]) -> None:
     """The finished searches as a PNG, or as a GIF in which they all expand at the same rate."""
-    from rich.progress import track  # These two are slow to import.
+    from rich.progress import track  # Imported late, as is Pillow below, for a quick start.
 
     from grid_planner.render.image import Sheet, save_gif
 

@@ -44,11 +44,13 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def directions(cells: Ints) -> list[str]:
+    """The compass point of each step between (column, row) cells. Rows rise to the north."""
     dx, dy = np.diff(cells, axis=0).T
     return [COMPASS[point] for point in np.rint(np.arctan2(dy, dx) * 4 / np.pi).astype(int) % 8]
 
 
 def show(attempt: Attempt, animate: bool) -> None:
+    """Draw the search. An animation plays in place on a terminal, and frame by frame in a pipe."""
     console, trace = colour_console(), attempt.trace()
     screen = Screen(console, Scene.of(attempt), queue=animate)
     if trace is None:

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -49,8 +50,24 @@ def image_file(name: str) -> Path:
     return Path(name)
 
 
+def check_not_an_input(image: Path, inputs: Iterable[Path]) -> None:
+    """Raise `InputError` if `image` is one of `inputs`, under any name or link."""
+    for file in inputs:
+        if image.exists() and image.samefile(file):
+            raise InputError(
+                f"--image {image} would overwrite the input {file}; choose another name"
+            )
+
+
 def read(arguments: argparse.Namespace) -> tuple[Snapshot, Query]:
+    """The map with its settings, and the request, that the arguments give.
+
+    Raises:
+        InputError: The map or a setting is bad, an end is missing, or `--image` names an input.
+    """
     found = read_map(arguments.map)
+    if arguments.image:
+        check_not_an_input(arguments.image, found.sources)
     if found.warning:
         print(f"warning: {found.warning}", file=sys.stderr)
     start, goal = (
@@ -68,6 +85,7 @@ def read(arguments: argparse.Namespace) -> tuple[Snapshot, Query]:
 
 
 def as_json(attempt: Attempt) -> dict[str, Any]:
+    """What `--json` prints for a plan or a failure."""
     plan = attempt.result
     if isinstance(plan, PlanningError):
         return {"code": plan.code, "message": str(plan)}

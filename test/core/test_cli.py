@@ -128,6 +128,33 @@ def test_images(run, tmp_path, command):
         assert min(share(still, palette.PATH), share(moving, palette.PATH)) > 5 * before
 
 
+@pytest.mark.parametrize(
+    ("command", "image"),
+    [
+        ("plan", "m.png"),
+        ("compare", "./maps/../m.png"),
+        ("plan", "soft.png"),
+        ("plan", "hard.gif"),
+        ("plan", "yaml.png"),
+    ],
+)
+def test_the_picture_never_replaces_an_input(run, tmp_path, command, image):
+    inputs = picture, description = tmp_path / "m.png", tmp_path / "m.yaml"
+    Image.new("L", (4, 4), 254).save(picture)
+    description.write_text(
+        "{image: m.png, resolution: 1, origin: [0, 0, 0], negate: 0,"
+        " occupied_thresh: 0.65, free_thresh: 0.196}"
+    )
+    (tmp_path / "maps").mkdir()
+    (tmp_path / "soft.png").symlink_to(picture)
+    (tmp_path / "hard.gif").hardlink_to(picture)
+    (tmp_path / "yaml.png").symlink_to(description)
+    before = [file.read_bytes() for file in inputs]
+    line = f"{command} m.yaml --start 0.5 0.5 --goal 2.5 2.5 --image {image}"
+    assert "would overwrite" in run(line, 2)
+    assert [file.read_bytes() for file in inputs] == before
+
+
 def test_compare(run):
     rows = [
         line.split() for line in run("compare maze.txt --connectivity 4 --no-smooth").splitlines()
