@@ -15,7 +15,7 @@ ACTIONS = {
 }
 DEFAULT_PLANNER = "GridBased"  # The planner_id that stands for the configured algorithm.
 SERVER_TIMEOUT = 1000  # Milliseconds.
-LARGEST_TREE = 10_000_000  # Bytes.
+LARGEST_TREE = 1_000_000  # Bytes. The stock trees have a few thousand.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
