@@ -16,11 +16,11 @@ from pathlib import Path
 import yaml
 
 
-def parameter_layers(preset: Path, params_file: str, pinned: list[str]) -> list:
+def parameter_layers(preset: Path | None, params_file: str, pinned: list[str]) -> list:
     """The planner's parameters as files and then a dictionary. Later ones override earlier ones.
 
     Args:
-        preset: The launch file's own parameter file.
+        preset: The launch file's own parameter file, if it has one.
         params_file: The user's parameter file, which adds to the preset.
         pinned: The parameters that keep the preset's value, whatever the user's file says.
 
@@ -31,6 +31,8 @@ def parameter_layers(preset: Path, params_file: str, pinned: list[str]) -> list:
     file = os.path.abspath(os.path.expanduser(params_file))
     if not os.path.isfile(file):
         raise FileNotFoundError(f"params_file {params_file!r} is not a file (looked for {file!r})")
+    if preset is None:
+        return [file, {}]
     values = yaml.safe_load(preset.read_text(encoding="utf-8"))["/**"]["ros__parameters"]
     return [str(preset), file, {name: values[name] for name in pinned}]
 
@@ -43,7 +45,7 @@ def nodes(context):
 
     given = context.launch_configurations
     config = get_package_share_path("grid_planner") / "config"
-    preset = config / given.get("grid_planner.preset", "planner.yaml")
+    preset = config / given["grid_planner.preset"] if "grid_planner.preset" in given else None
     *files, pinned = parameter_layers(
         preset, given["params_file"], given.get("grid_planner.pinned", "").split()
     )

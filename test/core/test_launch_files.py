@@ -21,7 +21,7 @@ def test_nothing_can_reach_an_including_file(name):
 @pytest.mark.parametrize("name", ["gone.yaml", "", "."])
 def test_a_params_file_must_exist(name):
     with pytest.raises(FileNotFoundError, match=f"params_file '{name}' is not a file"):
-        parameter_layers(CONFIG / "planner.yaml", name, [])
+        parameter_layers(None, name, [])
 
 
 def test_a_copy_of_planner_yaml_cannot_inflate_nav2s_costmap_again(tmp_path, monkeypatch):

@@ -82,13 +82,12 @@ def test_nav2_reads_the_costmap_and_leaves_goal_pose_alone(rig):
     assert not rig.node.count_subscribers("goal_pose")
 
 
-@pytest.mark.parametrize("name", ["planner", "nav2", "demo"])
-def test_a_missing_params_file_stops_the_launch(rig, tmp_path, name):
-    file = f"{name}.launch.xml"
-    arguments = [f"namespace:={rig.namespace[1:]}", "rviz:=false", "params_file:=my_robto.yaml"]
+def run_to_its_end(rig, name, params_file, folder):
+    """The exit status and output of a launch that should not keep running."""
+    arguments = [f"namespace:={rig.namespace[1:]}", "rviz:=false", f"params_file:={params_file}"]
     with subprocess.Popen(
-        [*ROS2_LAUNCH, "grid_planner", file, *arguments],
-        cwd=tmp_path,
+        [*ROS2_LAUNCH, "grid_planner", f"{name}.launch.xml", *arguments],
+        cwd=folder,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
@@ -97,9 +96,21 @@ def test_a_missing_params_file_stops_the_launch(rig, tmp_path, name):
             output, _ = process.communicate(timeout=30)
         finally:
             process.send_signal(signal.SIGINT)
-    assert process.returncode == 1
+    return process.returncode, output
+
+
+@pytest.mark.parametrize("name", ["planner", "nav2", "demo"])
+def test_a_missing_params_file_stops_the_launch(rig, tmp_path, name):
+    status, output = run_to_its_end(rig, name, "my_robto.yaml", tmp_path)
+    assert status == 1
     assert str(tmp_path / "my_robto.yaml") in output
     assert "process started" not in output
+
+
+@pytest.mark.parametrize("name", ["planner", "nav2"])
+def test_a_mistyped_parameter_stops_the_planner(rig, tmp_path, name):
+    write(tmp_path / "mine.yaml", "/**: {ros__parameters: {robot_raduis: 0.4}}")
+    assert "did you mean robot_radius" in run_to_its_end(rig, name, "mine.yaml", tmp_path)[1]
 
 
 @pytest.mark.parametrize("section", ["/**", "{namespace}/grid_planner", "/**/grid_planner"])
