@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
-KERNELS := $(wildcard grid_planner/kernels/*.py grid_planner/kernels/*.pxd)
+KERNELS := $(shell find grid_planner/kernels -name '*.py' -o -name '*.pxd')
 # A folder of map files for the benchmark. It generates its own if there is none.
 MAPS ?=
 
@@ -42,7 +42,7 @@ pictures: .venv/.compiled
 	PATH="$(CURDIR)/$(BIN):$$PATH" sh docs/pictures.sh
 
 clean:
-	rm -rf .venv build *.egg-info grid_planner/kernels/*.so
+	rm -rf .venv build *.egg-info grid_planner/kernels/*.so grid_planner/kernels/*/*.so
 
 $(VENV):
 	$(PYTHON) -m venv --clear $(VENV_FLAGS) .venv

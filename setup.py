@@ -10,7 +10,7 @@ from setuptools import Extension, find_packages, setup
 # The loops over eight directions run much faster once the compiler has unrolled them.
 UNROLL = ["-funroll-loops", "--param=max-completely-peeled-insns=1000"]
 FLAGS = ["-O3", "-g0", "-fno-wrapv", "-Wno-unused-function", *UNROLL]
-KERNELS = Extension("*", ["grid_planner/kernels/[a-z]*.py"], extra_compile_args=FLAGS)
+KERNELS = Extension("*", ["grid_planner/kernels/**/[a-z]*.py"], extra_compile_args=FLAGS)
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
@@ -60,7 +60,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=["grid_planner", "grid_planner.*"]),
-    package_data={"grid_planner": ["py.typed", "kernels/*.pxd", "kernels/*.pyi"]},
+    package_data={"grid_planner": ["py.typed", "kernels/*.pxd", "kernels/*/*.pxd", "kernels/*.pyi"]},
     # colcon first asks for metadata with these flags, and would bury an error there in tracebacks.
     ext_modules=[] if {"--dry-run", "--help-commands"} & set(sys.argv) else kernels(),
     options={"build_ext": {"parallel": os.cpu_count()}},

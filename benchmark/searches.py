@@ -8,7 +8,7 @@ import numpy as np
 from benchmark.measure import figure, geometric_mean, peak_megabytes, per_query, print_table
 from benchmark.peers import PEERS
 from grid_planner import Planner
-from grid_planner.kernels import Lattice, segment_costs
+from grid_planner.kernels import GridGraph, segment_costs
 
 
 class Row(NamedTuple):
@@ -87,14 +87,14 @@ def compare(title, cases, rows):
 def smoothing(case):
     planner = Planner(case.grid, allow_unknown=False)
     planner.prepare()
-    lattice = Lattice(planner.costmap.bordered, planner.settings.cost_travel_multiplier, 8)
+    graph = GridGraph(planner.costmap.bordered, planner.settings.cost_travel_multiplier, 8)
     queries, figures, times = case.grid.centres(case.queries), [], []
     for smooth in (False, True):
         planner.update(smooth=smooth)
         times.append(per_query(planner.plan, queries))
         plans = [planner.plan(*query) for query in queries]
         costs = [
-            segment_costs(lattice, case.grid.to_cells(plan.poses[:, :2])).sum() for plan in plans
+            segment_costs(graph, case.grid.to_cells(plan.poses[:, :2])).sum() for plan in plans
         ]
         turns = [abs(np.diff(np.unwrap(plan.poses[:, 2]))).sum() for plan in plans]
         figures.append(np.array([[plan.length for plan in plans], costs, turns]))

@@ -1,17 +1,83 @@
 """The table of algorithms. The settings, the node, the command line and the tests all read it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from grid_planner import kernels
+from grid_planner.graph.tables import JumpTable, Landmarks, LengthLandmarks, Table, Tables
+from grid_planner.kernels import Heuristic, Kernel, Metric, Problem
+
+SMALL_MAP = 2**14  # Cells. Up to this size, cells always close in exact order.
+
+
+class Setup(NamedTuple):
+    """What the settings give an algorithm to build its kernel from."""
+
+    metric: Metric | None  # None if the heuristic is `auto`.
+    weight: float
+    tables: Tables  # Those that it asked for and that hold on this map.
+    radius: float  # The robot's, in cell lengths.
+
+    def heuristic(self, automatic: Metric, landmarks: type[Landmarks] = Landmarks) -> Heuristic:
+        """The chosen heuristic, or this metric if none was chosen, with any landmarks."""
+        table = self.tables.get(landmarks)
+        metric = automatic if self.metric is None else self.metric
+        return Heuristic(metric, self.weight, table.distances if table else None)
+
+
+def grid_metric(problem: Problem) -> Metric:
+    """The length of the shortest path on an empty map."""
+    return Metric.OCTILE if problem.graph.connectivity == 8 else Metric.MANHATTAN
+
+
+def needs_exact_order(problem: Problem, heuristic: Heuristic) -> bool:
+    """Small maps are for watching, and an overestimate would reopen batches without end."""
+    return problem.graph.size <= SMALL_MAP or not heuristic.is_admissible(problem.graph)
+
+
+def best_first(problem: Problem, setup: Setup, heuristic: Heuristic) -> Kernel:
+    if needs_exact_order(problem, heuristic):
+        return kernels.AStar(problem, heuristic)
+    # Whoever names a heuristic wants the textbook's picture, with every neighbour opened.
+    return kernels.BatchedAStar(problem, heuristic, setup.metric is None)
+
+
+def a_star(problem: Problem, setup: Setup) -> Kernel:
+    return best_first(problem, setup, setup.heuristic(grid_metric(problem)))
+
+
+def dijkstra(problem: Problem, setup: Setup) -> Kernel:
+    return best_first(problem, setup, Heuristic(Metric.ZERO))
+
+
+def breadth_first(problem: Problem, setup: Setup) -> Kernel:
+    return kernels.BreadthFirst(problem)
+
+
+def greedy(problem: Problem, setup: Setup) -> Kernel:
+    return kernels.Greedy(problem, setup.heuristic(grid_metric(problem)))
+
+
+def jump_point(problem: Problem, setup: Setup) -> Kernel:
+    table = setup.tables.get(JumpTable)
+    jumps = kernels.Jumps(problem.graph, table.jumps if table else None)
+    return kernels.JumpPoint(problem, setup.heuristic(Metric.OCTILE, LengthLandmarks), jumps)
+
+
+def theta_star(problem: Problem, setup: Setup) -> Kernel:
+    heuristic = setup.heuristic(Metric.EUCLIDEAN)
+    exact = needs_exact_order(problem, heuristic)
+    return kernels.ThetaStar(problem, heuristic, setup.radius, exact)
 
 
 @dataclass(frozen=True)
 class Algorithm:
     title: str
-    kernel: type[kernels.Kernel]
+    kernel: Callable[[Problem, Setup], Kernel]
     guarantee: str
+    tables: tuple[type[Table], ...] = ()  # What `prepare` builds for it, the most useful first.
     informed: bool = True  # It takes a heuristic.
-    uses_landmarks: bool = False
     sees_cost: bool = True
     needs_diagonals: bool = False
     any_angle: bool = False  # Its path holds only the cells at which it turns.
@@ -19,19 +85,19 @@ class Algorithm:
 
 
 ALGORITHMS = {
-    "astar": Algorithm("A*", kernels.BestFirst, "least cost", uses_landmarks=True),
-    "dijkstra": Algorithm("Dijkstra", kernels.BestFirst, "least cost", informed=False),
-    "bfs": Algorithm("BFS", kernels.BreadthFirst, "fewest steps", informed=False, sees_cost=False),
-    "greedy": Algorithm("Greedy", kernels.Greedy, "some path", sees_cost=False, ranks_by="h"),
+    "astar": Algorithm("A*", a_star, "least cost", tables=(Landmarks,)),
+    "dijkstra": Algorithm("Dijkstra", dijkstra, "least cost", informed=False),
+    "bfs": Algorithm("BFS", breadth_first, "fewest steps", informed=False, sees_cost=False),
+    "greedy": Algorithm("Greedy", greedy, "some path", sees_cost=False, ranks_by="h"),
     "jps": Algorithm(
         "JPS",
-        kernels.JumpPoint,
+        jump_point,
         "shortest length",
-        uses_landmarks=True,
+        tables=(JumpTable, LengthLandmarks),
         sees_cost=False,
         needs_diagonals=True,
     ),
     "theta_star": Algorithm(
-        "Theta*", kernels.ThetaStar, "any angle", needs_diagonals=True, any_angle=True
+        "Theta*", theta_star, "any angle", needs_diagonals=True, any_angle=True
     ),
 }

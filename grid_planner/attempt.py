@@ -7,8 +7,8 @@ from threading import Event
 import numpy as np
 
 from grid_planner.algorithms import ALGORITHMS
-from grid_planner.costmap import OBSTACLE
 from grid_planner.errors import PlanningError
+from grid_planner.kernels import OBSTACLE
 from grid_planner.query import Plan, Query
 from grid_planner.search.trace import Trace
 from grid_planner.snapshot import Snapshot

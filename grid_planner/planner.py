@@ -5,10 +5,10 @@ from threading import Event, Lock
 from typing import Any
 
 from grid_planner.costmap import CostMap
-from grid_planner.grid import Cell, Grid
+from grid_planner.graph.tables import Tables
+from grid_planner.grid import Cell, Floats, Grid
 from grid_planner.query import Plan, Pose, Query
 from grid_planner.search.searcher import Search
-from grid_planner.search.tables import Tables
 from grid_planner.search.trace import Trace
 from grid_planner.settings import Settings
 from grid_planner.snapshot import Snapshot
@@ -110,6 +110,20 @@ class Planner:
     def trace(self, start: Cell, goal: Cell, *, cancel: Event | None = None) -> Trace:
         """The same as `search`, recorded. That is slower, so `max_planning_time` does not apply."""
         return self._snapshot.trace(start, goal, cancel)
+
+    def flood(self, start: Cell, *, cancel: Event | None = None) -> Floats:
+        """The least cost from a passable (column, row) cell to every other.
+
+        `max_planning_time` does not apply.
+
+        Returns:
+            Costs `[row, column]` in cell lengths, as in `Search.cost`; infinite where unreachable.
+
+        Raises:
+            PlanningError: The cell is blocked or off the map, or `cancel` was set.
+            InputError: The cell is not two integers.
+        """
+        return self._snapshot.flood(start, cancel)
 
     def plan(
         self,

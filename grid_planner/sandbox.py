@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grid_planner.costmap import Regions, bordered
 from grid_planner.errors import InputError
+from grid_planner.graph.regions import Regions, bordered
 from grid_planner.grid import FREE, OCCUPIED, Floats, Grid, cell_of, place
 from grid_planner.kernels import squared_clearance
 from grid_planner.maps import MapFile, generate, read_map

@@ -11,14 +11,14 @@ import numpy as np
 
 from grid_planner.costmap import CostMap
 from grid_planner.errors import GoalOutsideMap, InputError, PlanningError, StartOutsideMap
+from grid_planner.graph.deadline import Deadline
+from grid_planner.graph.tables import Tables
 from grid_planner.grid import UNKNOWN, Cell, Floats, Grid, check_pose, place
 from grid_planner.kernels import segment_costs
 from grid_planner.path import shape
 from grid_planner.path.leg import Leg, plan_leg
 from grid_planner.query import Plan, Pose, Query
-from grid_planner.search.deadline import Deadline
 from grid_planner.search.searcher import Search, Searcher
-from grid_planner.search.tables import Tables
 from grid_planner.search.trace import Trace
 from grid_planner.settings import Settings
 
@@ -97,12 +97,16 @@ class Snapshot:
         """See `Planner.trace`."""
         return self._searcher.trace(_check_cell(start), _check_cell(goal), Deadline(cancel=cancel))
 
+    def flood(self, start: Cell, cancel: Event | None = None) -> Floats:
+        """See `Planner.flood`."""
+        return self._searcher.flood(_check_cell(start), Deadline(cancel=cancel))
+
     def is_clear(self, plan: Plan, position: Pose | None = None) -> bool:
         """Whether a plan is safe on this map, from its point nearest to `position` onwards."""
         points = self.grid.to_cells(plan.poses[:, :2])
         if position is not None:
             points = points[np.hypot(*(plan.poses[:, :2] - position[:2]).T).argmin() :]
-        blocked = ~np.isfinite(segment_costs(self._searcher.lattice, points))
+        blocked = ~np.isfinite(segment_costs(self._searcher.graph, points))
         if any(note.startswith("the start") for note in plan.notes):
             blocked = blocked[blocked.argmin() :]
         return not blocked.any()

@@ -5,15 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grid_planner.costmap.inflation import (
-    INSCRIBED,
-    MAX_COST,
-    OBSTACLE,
-    UNKNOWN_BLOCKED,
-    Inflation,
-)
-from grid_planner.costmap.regions import Regions
+from grid_planner.costmap.inflation import Inflation
+from grid_planner.graph.regions import Regions
 from grid_planner.grid import OCCUPIED, UNKNOWN, Grid
+from grid_planner.kernels import INSCRIBED, MAX_COST, NO_INFORMATION, OBSTACLE
 from grid_planner.settings import Settings
 
 
@@ -37,7 +32,7 @@ class CostMap:
         self.bordered: NDArray[np.uint8] = (
             previous.bordered.copy()
             if previous
-            else np.full((grid.height + 2, grid.width + 2), UNKNOWN_BLOCKED, np.uint8)
+            else np.full((grid.height + 2, grid.width + 2), OBSTACLE, np.uint8)
         )
         self.costs: NDArray[np.uint8] = self.bordered[1:-1, 1:-1]
         rows = self._inflate(previous.grid if previous else None)
@@ -65,7 +60,7 @@ class CostMap:
     def to_occupancy(self) -> NDArray[np.int8]:
         """The costs as OccupancyGrid values, the way that Nav2 publishes its own."""
         table = 1 + 97 * (np.arange(256) - 1) // 251
-        table[[0, INSCRIBED, OBSTACLE, UNKNOWN_BLOCKED]] = 0, 99, OCCUPIED, UNKNOWN
+        table[[0, INSCRIBED, OBSTACLE, NO_INFORMATION]] = 0, 99, OCCUPIED, UNKNOWN
         return table.astype(np.int8)[self.costs]
 
     def _inflate(self, old: Grid | None) -> slice:

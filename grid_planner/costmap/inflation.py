@@ -9,13 +9,9 @@ from numpy.typing import NDArray
 
 from grid_planner.errors import InputError
 from grid_planner.grid import OCCUPIED, UNKNOWN, Grid
-from grid_planner.kernels import squared_clearance
+from grid_planner.kernels import INSCRIBED, MAX_COST, NO_INFORMATION, OBSTACLE, squared_clearance
 from grid_planner.settings import Settings
 
-MAX_COST = 252  # Anything higher is blocked.
-INSCRIBED = 253  # The robot would touch an obstacle.
-OBSTACLE = 254
-UNKNOWN_BLOCKED = 255
 MAX_REACH = 2000  # Cells of inflation.
 ROUNDING = 1e-9  # So that 3 cells of 0.1 m lie within 0.3 m.
 
@@ -54,6 +50,11 @@ class Inflation:
             reach,
         )
 
+    @property
+    def radius(self) -> float:
+        """The robot's, in cell lengths. A Nav2 costmap has its robot built in already."""
+        return 0.0 if self.inflated else self.robot_radius / self.resolution
+
     def costs(self, data: NDArray[np.int8]) -> NDArray[np.uint8]:
         """The costs of a piece of map, as if nothing lay beyond its edges."""
         costs = self._by_value.take(data.view(np.uint8))
@@ -73,7 +74,7 @@ class Inflation:
         else:
             table[values] = MAX_COST * values // OCCUPIED
             table[self.occupied_threshold : OCCUPIED + 1] = OBSTACLE
-        table[UNKNOWN] = MAX_COST if self.allow_unknown else UNKNOWN_BLOCKED
+        table[UNKNOWN] = MAX_COST if self.allow_unknown else NO_INFORMATION
         return table
 
     @cached_property

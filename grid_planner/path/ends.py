@@ -4,18 +4,26 @@ import math
 
 import numpy as np
 
-from grid_planner.costmap import INSCRIBED, MAX_COST, OBSTACLE, UNKNOWN_BLOCKED, CostMap, bordered
+from grid_planner.costmap import CostMap
 from grid_planner.errors import GoalOccupied, StartOccupied
+from grid_planner.graph.deadline import Deadline
+from grid_planner.graph.regions import bordered
 from grid_planner.grid import Cell, Floats, Ints, cell_of, place
-from grid_planner.kernels import Lattice, segment_costs
+from grid_planner.kernels import (
+    INSCRIBED,
+    MAX_COST,
+    NO_INFORMATION,
+    OBSTACLE,
+    GridGraph,
+    segment_costs,
+)
 from grid_planner.path.escape import ways_out
-from grid_planner.search.deadline import Deadline
 from grid_planner.search.explain import Disconnected
 
 TROUBLE = {
     INSCRIBED: "too close to an obstacle",
     OBSTACLE: "on an obstacle",
-    UNKNOWN_BLOCKED: "on unknown ground",
+    NO_INFORMATION: "on unknown ground",
 }
 BATCH = 256  # Candidates for a moved goal that are tested at a time, nearest first.
 
@@ -82,7 +90,7 @@ def _move_goal(
 
         labels = ndimage.label(walls, np.ones((3, 3)))[0]
         walls &= labels != labels[cell_of(goal)[::-1]]
-    lattice = Lattice(bordered(walls * np.uint8(OBSTACLE), OBSTACLE), 0, 8)
+    graph = GridGraph(bordered(walls * np.uint8(OBSTACLE), OBSTACLE), 0, 8)
 
     cells = np.argwhere(costs <= MAX_COST)[:, ::-1]
     distances = np.hypot(*(cells + 0.5 - goal).T)
@@ -94,7 +102,7 @@ def _move_goal(
         deadline.check()
         batch = cells[first : first + BATCH]
         spokes = np.stack([np.broadcast_to(goal, batch.shape), batch + 0.5], axis=1)
-        in_sight = np.isfinite(segment_costs(lattice, spokes.reshape(-1, 2))[::2])
+        in_sight = np.isfinite(segment_costs(graph, spokes.reshape(-1, 2))[::2])
         if in_sight.any():
             return cell_of(batch[np.argmax(in_sight)] + corner)
     return None

@@ -4,11 +4,19 @@ import math
 
 import numpy as np
 
-from grid_planner.costmap import MAX_COST, OBSTACLE, UNKNOWN_BLOCKED, CostMap, bordered
+from grid_planner.costmap import CostMap
 from grid_planner.costmap.inflation import MAX_REACH
+from grid_planner.graph.deadline import Deadline
+from grid_planner.graph.flood import Flood
+from grid_planner.graph.regions import bordered
 from grid_planner.grid import Cell, Ints
-from grid_planner.kernels import BestFirst, Heuristic, Lattice, Metric, Tree, squared_clearance
-from grid_planner.search.deadline import Deadline
+from grid_planner.kernels import (
+    MAX_COST,
+    NO_INFORMATION,
+    OBSTACLE,
+    GridGraph,
+    squared_clearance,
+)
 
 # A way that costs more than this times the best would slide along the wall, or squeeze through.
 DETOUR = 1.5
@@ -50,19 +58,18 @@ def _ways_within(
     clearance = np.sqrt(squared_clearance(costs == OBSTACLE, math.ceil(depth)))
     tightness = np.clip(2 + 250 * (1 - clearance / (depth + 1e-6)), 1, MAX_COST).astype(np.uint8)
     if costmap.inflation.inflated:  # Nav2 marks all of the band, so the unknown lies outside it.
-        tightness[costs == UNKNOWN_BLOCKED] = 1
+        tightness[costs == NO_INFORMATION] = 1
     tightness[costs <= MAX_COST] = 0
     tightness[(costs == OBSTACLE) | (tightness > tightness[y, x])] = OBSTACLE
-    if costs[y, x] != UNKNOWN_BLOCKED:
-        tightness[costs == UNKNOWN_BLOCKED] = OBSTACLE
+    if costs[y, x] != NO_INFORMATION:
+        tightness[costs == NO_INFORMATION] = OBSTACLE
     tightness = bordered(tightness, OBSTACLE)
 
-    lattice, tree = Lattice(tightness, 2, 8), Tree()
+    graph = GridGraph(tightness, 2, 8)
     if not may_dip:
-        lattice.forbid_climbing()
-    flood = BestFirst(lattice, tree, lattice.cell(x, y), 0, Heuristic(Metric.ZERO))
-    deadline.run(flood)
-    distances = tree.distances(np.arange(tightness.size)).reshape(tightness.shape)[1:-1, 1:-1]
+        graph.forbid_climbing(0)
+    flood = Flood(graph, graph.cell(x, y), deadline)
+    distances = flood.costs()
     to_exit = np.where(costs <= MAX_COST, distances, np.inf)
     limit = DETOUR * to_exit.min() + 1
     reached = np.argwhere(distances < limit)
@@ -73,4 +80,4 @@ def _ways_within(
     exits = exits[np.argsort(to_exit[tuple(exits.T)], kind="stable"), ::-1]
     regions = costmap.regions.of_each(costmap.index(*(exits + corner).T))
     firsts = np.sort(np.unique(regions, return_index=True)[1])
-    return [flood.path(lattice.cell(*cell))[0] + corner for cell in exits[firsts]]
+    return [flood.path_to(graph.cell(*cell)) + corner for cell in exits[firsts]]

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from grid_planner.graph.deadline import Deadline
 from grid_planner.grid import Floats, Ints, cell_of
 from grid_planner.kernels import disc_fits, segment_costs
 from grid_planner.path import shape
 from grid_planner.path.ends import resolve_ends
-from grid_planner.search.deadline import Deadline
 from grid_planner.search.searcher import Search, Searcher
 
 LOOKAHEAD = 4  # A robot rejoins its route this many times as far ahead as it is off it.
@@ -47,9 +47,7 @@ def plan_leg(
     if old_route is not None and np.allclose(old_route[-1], end, rtol=0, atol=1e-6):
         rejoined = _rejoin(searcher, begin, old_route, deadline)
         if rejoined is not None:
-            new_cost, old_cost = (
-                segment_costs(searcher.lattice, r).sum() for r in (route, rejoined)
-            )
+            new_cost, old_cost = (segment_costs(searcher.graph, r).sum() for r in (route, rejoined))
             if new_cost >= (1 - settings.replan_margin) * old_cost:
                 route, kept = rejoined, not escapes
 
@@ -74,9 +72,9 @@ def _rejoin(searcher: Searcher, start: Floats, old: Floats, deadline: Deadline) 
     nearest = int(np.argmin(offsets))
     # The look from the start makes sure that this is not some later bend, behind a wall.
     ahead = np.vstack([start, old[nearest:]])
-    if not np.isfinite(segment_costs(searcher.lattice, ahead)).all():
+    if not np.isfinite(segment_costs(searcher.graph, ahead)).all():
         return None
-    if not disc_fits(searcher.lattice, searcher.radius, old[nearest + 2 : -2]):
+    if not disc_fits(searcher.graph, searcher.costmap.inflation.radius, old[nearest + 2 : -2]):
         return None
     join = min(nearest + 2 + int(LOOKAHEAD * offsets[nearest]), len(old) - 1)
     cells = searcher.search(cell_of(start), cell_of(old[join]), deadline).cells

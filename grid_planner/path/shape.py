@@ -20,14 +20,16 @@ def through_cells(searcher: Searcher, start: Floats, cells: Ints, end: Floats) -
     if not searcher.algorithm.any_angle:
         return np.vstack([start, cells[1:-1] + 0.5, end])
     # Sight was tested from the centres of the end cells, so those go only if it allows.
-    line = Polyline(searcher.lattice, searcher.radius, np.vstack([start, cells + 0.5, end]))
+    line = Polyline(
+        searcher.graph, searcher.costmap.inflation.radius, np.vstack([start, cells + 0.5, end])
+    )
     line.drop_vertices()
     return line.points()
 
 
 def smooth(searcher: Searcher, points: Floats) -> Floats:
     """A path with the same ends, no staircase and round corners, that costs no more."""
-    line = Polyline(searcher.lattice, searcher.radius, points)
+    line = Polyline(searcher.graph, searcher.costmap.inflation.radius, points)
     line.drop_vertices()
     for _ in range(TAUTENING_ROUNDS):
         line.cut_corners(math.cos(math.radians(2)))

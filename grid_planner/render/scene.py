@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grid_planner.attempt import Attempt
-from grid_planner.costmap import INSCRIBED, MAX_COST, OBSTACLE, CostMap
+from grid_planner.costmap import CostMap
 from grid_planner.grid import UNKNOWN, Floats, Ints, Mask, centred
+from grid_planner.kernels import INSCRIBED, MAX_COST, OBSTACLE
 from grid_planner.render import palette
 from grid_planner.render.playback import Frame
 from grid_planner.search.explain import Disconnected

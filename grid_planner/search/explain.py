@@ -7,12 +7,24 @@ from functools import cached_property
 
 import numpy as np
 
-from grid_planner.costmap import INSCRIBED, MAX_COST, OBSTACLE, CostMap, Regions, bordered
+from grid_planner.costmap import CostMap
 from grid_planner.costmap.inflation import MAX_REACH
 from grid_planner.errors import NoPath
+from grid_planner.graph.deadline import Deadline
+from grid_planner.graph.regions import Regions, bordered
 from grid_planner.grid import UNKNOWN, Cell, Floats, Mask, place
-from grid_planner.kernels import BestFirst, Heuristic, Lattice, Metric, Tree, squared_clearance
-from grid_planner.search.deadline import Deadline
+from grid_planner.kernels import (
+    INSCRIBED,
+    MAX_COST,
+    OBSTACLE,
+    BatchedAStar,
+    GridGraph,
+    Heuristic,
+    Metric,
+    Problem,
+    Workspace,
+    squared_clearance,
+)
 
 WIDEST_BAND = 3.0  # Metres. A Nav2 costmap does not say how large its robot is.
 
@@ -109,8 +121,9 @@ class Disconnected(NoPath):
         level = levels[cut - 1]
         tightest = band & (clearance == level)
         costs = np.where(wider_than(level), tightest * np.uint8(MAX_COST), np.uint8(OBSTACLE))
-        lattice = Lattice(bordered(costs, OBSTACLE), 100, 4)
-        kernel = BestFirst(lattice, Tree(), *self._ends, Heuristic(Metric.MANHATTAN))
+        graph = GridGraph(bordered(costs, OBSTACLE), 100, 4)
+        problem = Problem(graph, Workspace(), *self._ends)
+        kernel = BatchedAStar(problem, Heuristic(Metric.MANHATTAN), prunes=True)
         Deadline().run(kernel)
         route = kernel.path(self._ends[1])[0]
         squeezes = route[tightest[route[:, 1], route[:, 0]]]

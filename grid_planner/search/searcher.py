@@ -2,16 +2,28 @@
 
 from typing import NamedTuple
 
-from grid_planner.algorithms import ALGORITHMS
+from grid_planner.algorithms import ALGORITHMS, Setup
 from grid_planner.costmap import CostMap
-from grid_planner.errors import GoalOccupied, GoalOutsideMap, StartOccupied, StartOutsideMap
-from grid_planner.grid import Cell, Ints
-from grid_planner.kernels import Heuristic, JumpPoint, Lattice, Metric, Recorder, Tree
-from grid_planner.search.deadline import Deadline
+from grid_planner.errors import (
+    GoalOccupied,
+    GoalOutsideMap,
+    PlanningError,
+    StartOccupied,
+    StartOutsideMap,
+)
+from grid_planner.graph.deadline import Deadline
+from grid_planner.graph.flood import Flood
+from grid_planner.graph.tables import Table, Tables, affordable
+from grid_planner.grid import Cell, Floats, Ints
+from grid_planner.kernels import GridGraph, Metric, Problem, Recorder, Workspace
 from grid_planner.search.explain import Disconnected
-from grid_planner.search.tables import JumpTable, Landmarks, Tables
 from grid_planner.search.trace import Trace
 from grid_planner.settings import Settings
+
+END_ERRORS: dict[str, tuple[type[PlanningError], type[PlanningError]]] = {
+    "start": (StartOutsideMap, StartOccupied),
+    "goal": (GoalOutsideMap, GoalOccupied),
+}
 
 
 class Search(NamedTuple):
@@ -25,139 +37,110 @@ class Search(NamedTuple):
 class Searcher:
     """One cost map, settings and tables. It never changes, so threads may share it.
 
-    Searchers that descend from one another share a pool of working memory, which grows only when
-    searches overlap in time.
+    A searcher made from an `old` one reuses its graph as far as it can, and shares its pool of
+    workspaces. That pool grows only when searches overlap in time.
     """
 
     def __init__(
         self, costmap: CostMap, settings: Settings, tables: Tables, old: "Searcher | None" = None
     ) -> None:
         self.costmap, self.settings = costmap, settings
-        self._trees: list[Tree] = old._trees if old else []
-        self._budget = settings.table_memory * 10**6
-        self.tables = tables = tables if tables.nbytes <= self._budget else Tables()
-        self.algorithm = algorithm = ALGORITHMS[settings.algorithm]
-        # In cells. A Nav2 costmap has its own robot built in, whatever robot_radius says.
-        self.radius = (
-            0 if costmap.inflation.inflated else settings.robot_radius / costmap.grid.resolution
-        )
-        self._connectivity: int = 8 if algorithm.needs_diagonals else settings.connectivity
-        self.lattice: Lattice = self._make_lattice(old)
-        self._height, self._width = costmap.costs.shape
-        self._metric = self._choose_metric()
-        self._weight = settings.heuristic_weight if algorithm.informed else 1.0
+        self.algorithm = ALGORITHMS[settings.algorithm]
+        self.graph: GridGraph = self._make_graph(old)
+        self._workspaces: list[Workspace] = old._workspaces if old else []
 
         automatic = settings.heuristic == "auto"
-        self._textbook = not automatic
-        self._multiplier = settings.cost_travel_multiplier if algorithm.sees_cost else 0.0
-        self._wants_landmarks = automatic and algorithm.uses_landmarks
-        self._wants_jumps = automatic and algorithm.kernel is JumpPoint
-        self._landmarks = self._jumps = None
-        if self._wants_landmarks and (landmarks := tables.landmarks):
-            holds = landmarks.holds(costmap, self._multiplier, self._connectivity)
-            self._landmarks = landmarks.distances if holds else None
-        if self._wants_jumps and tables.jump_table and tables.jump_table.holds(costmap):
-            self._jumps = tables.jump_table.jumps
-
-    @property
-    def usable_tables(self) -> Tables:
-        landmarks = None if self._landmarks is None else self.tables.landmarks
-        return Tables(landmarks, self.tables.jump_table if self._jumps else None)
+        self._budget = settings.table_memory * 10**6
+        self._wanted = affordable(self.algorithm.tables, self.graph, automatic * self._budget)
+        self.tables = tables if tables.nbytes <= self._budget else Tables()
+        self.usable_tables = Tables(*filter(self._can_use, self.tables))
+        metric = None if automatic else Metric[settings.heuristic.upper()]
+        self._setup = Setup(
+            metric, settings.heuristic_weight, self.usable_tables, costmap.inflation.radius
+        )
 
     @property
     def lacks_tables(self) -> bool:
-        """Whether there is a table that this search could use, and that does not hold."""
-        return (self._wants_landmarks and self._landmarks is None) or (
-            self._wants_jumps and self._jumps is None and self._jump_bytes() > 0
-        )
+        return not all(map(self.usable_tables.get, self._wanted))
+
+    def build_tables(self, deadline: Deadline) -> Tables:
+        """The tables that this search can use, within the budget. Those that hold are kept."""
+        if not self.lacks_tables:
+            return self.tables
+        built, budget = [], self._budget
+        for kind in self._wanted:
+            table = self.usable_tables.get(kind)
+            if table is None or table.nbytes > budget:
+                table = kind(self.graph, self.costmap.regions, budget, deadline)
+            built.append(table)
+            budget -= table.nbytes
+        return Tables(*built)
 
     def search(
         self, start: Cell, goal: Cell, deadline: Deadline, recorder: Recorder | None = None
     ) -> Search:
-        if not (0 <= start[0] < self._width and 0 <= start[1] < self._height):
-            raise StartOutsideMap(f"the start {start} is off the {self._width}×{self._height} map")
-        if not (0 <= goal[0] < self._width and 0 <= goal[1] < self._height):
-            raise GoalOutsideMap(f"the goal {goal} is off the {self._width}×{self._height} map")
-        source, target = self.lattice.cell(*start), self.lattice.cell(*goal)
-        here, there = self.costmap.regions.of(source), self.costmap.regions.of(target)
-        if here < 0:
-            raise StartOccupied(f"the start cell {start} is blocked")
-        if there < 0:
-            raise GoalOccupied(f"the goal cell {goal} is blocked")
+        source, here = self._locate("start", start)
+        target, there = self._locate("goal", goal)
         if here != there:
             raise Disconnected(self.costmap, start, goal)
-
+        workspace = self._take_workspace()
         try:
-            tree = self._trees.pop()
-        except IndexError:
-            tree = Tree()
-        try:
-            heuristic = Heuristic(self._metric, self._weight, self._landmarks)
-            kernel = self.algorithm.kernel(
-                self.lattice,
-                tree,
-                source,
-                target,
-                heuristic,
-                recorder,
-                self._jumps,
-                self.radius,
-                self._textbook,
-            )
+            problem = Problem(self.graph, workspace, source, target, recorder)
+            kernel = self.algorithm.kernel(problem, self._setup)
             deadline.run(kernel)
             return Search(*kernel.path(target), kernel.expanded)
         finally:
-            self._trees.append(tree)
+            self._workspaces.append(workspace)
 
     def trace(self, start: Cell, goal: Cell, deadline: Deadline) -> Trace:
         recorder = Recorder()
         path = self.search(start, goal, deadline, recorder).cells
         return Trace.read(recorder, self.costmap, self.algorithm, path)
 
-    def build_tables(self, deadline: Deadline) -> Tables:
-        """The tables that this search can use, within the budget. Those that hold are kept."""
-        if not self.lacks_tables:
-            return self.tables
-        jump_bytes = self._jump_bytes()
-        landmarks = self.tables.landmarks
-        if self._landmarks is None or self._landmarks.nbytes + jump_bytes > self._budget:
-            landmarks = Landmarks.build(
-                self.costmap,
-                self._multiplier,
-                self._connectivity,
-                self._budget - jump_bytes,
-                deadline,
-            )
-        return Tables(landmarks, JumpTable.build(self.costmap) if jump_bytes else None)
+    def flood(self, start: Cell, deadline: Deadline) -> Floats:
+        source, workspace = self._locate("start", start)[0], self._take_workspace()
+        try:
+            return Flood(self.graph, source, deadline, workspace).costs()
+        finally:
+            self._workspaces.append(workspace)
 
     def notes(self) -> list[str]:
         """Where the settings do not mean what they say."""
-        notes = []
-        if self._connectivity != self.settings.connectivity:
+        notes, connectivity = [], self.graph.connectivity
+        if connectivity != self.settings.connectivity:
             notes.append(f"{self.settings.algorithm} always uses 8 neighbours")
-        if self._metric == Metric.MANHATTAN and self._connectivity == 8:
+        if self.algorithm.informed and self._setup.metric == Metric.MANHATTAN and connectivity == 8:
             notes.append("manhattan overestimates with 8 neighbours, so a better path may exist")
         return notes
 
-    def _make_lattice(self, old: "Searcher | None") -> Lattice:
+    def _locate(self, end: str, cell: Cell) -> tuple[int, int]:
+        """The index and the region of the start or the goal, which must be passable."""
+        graph = self.graph
+        if not (0 <= cell[0] < graph.width and 0 <= cell[1] < graph.height):
+            outside = END_ERRORS[end][0]
+            raise outside(f"the {end} {cell} is off the {graph.width}×{graph.height} map")
+        index = graph.cell(*cell)
+        if (region := self.costmap.regions.of(index)) < 0:
+            occupied = END_ERRORS[end][1]
+            raise occupied(f"the {end} cell {cell} is blocked")
+        return index, region
+
+    def _take_workspace(self) -> Workspace:
+        try:
+            return self._workspaces.pop()
+        except IndexError:
+            return Workspace()
+
+    def _can_use(self, table: Table) -> bool:
+        return type(table) in self._wanted and table.holds(self.graph, self.costmap.regions)
+
+    def _make_graph(self, old: "Searcher | None") -> GridGraph:
         """The old searcher's cost map is this one, or the one that this was made from."""
-        reading = self.settings.cost_travel_multiplier, self._connectivity
-        if old and reading == (old.lattice.multiplier, old._connectivity):
+        connectivity = 8 if self.algorithm.needs_diagonals else self.settings.connectivity
+        reading = self.settings.cost_travel_multiplier, connectivity
+        if old and reading == (old.graph.multiplier, old.graph.connectivity):
             if old.costmap is self.costmap:
-                return old.lattice
+                return old.graph
             if self.costmap.changed:
-                return Lattice(self.costmap.bordered, *reading, old.lattice, self.costmap.changed)
-        return Lattice(self.costmap.bordered, *reading)
-
-    def _jump_bytes(self) -> int:
-        size = JumpTable.BYTES_PER_CELL * self.costmap.bordered.size
-        return size if self._wants_jumps and size <= self._budget else 0
-
-    def _choose_metric(self) -> Metric:
-        if not self.algorithm.informed:
-            return Metric.ZERO
-        if self.settings.heuristic != "auto":
-            return Metric[self.settings.heuristic.upper()]
-        if self.algorithm.any_angle:
-            return Metric.EUCLIDEAN
-        return Metric.OCTILE if self._connectivity == 8 else Metric.MANHATTAN
+                return old.graph.edited(self.costmap.bordered, self.costmap.changed)
+        return GridGraph(self.costmap.bordered, *reading)

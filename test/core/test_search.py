@@ -14,7 +14,7 @@ from samples import bare, cluttered, grid_with, passable_pair, public_maps
 
 from grid_planner import Grid, InputError, Planner, PlanningError, load_map
 from grid_planner.algorithms import ALGORITHMS
-from grid_planner.search.deadline import Deadline
+from grid_planner.graph.deadline import Deadline
 
 seeds = st.integers(0, 2**32)
 # Searches change their pace above 128×128 cells, so both sides of that are tried.

@@ -1,0 +1,56 @@
+"""Connected regions, so that a hopeless request fails without a search."""
+
+from bisect import bisect_right
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grid_planner.grid import Ints, Mask
+from grid_planner.kernels import fill_runs, label_runs
+
+
+def bordered(values: NDArray[Any], border: int) -> NDArray[Any]:
+    """A copy with one more cell on every side: the layout that the kernels index."""
+    return np.pad(values, 1, constant_values=border)
+
+
+class Regions:
+    """The connected regions of a bordered mask, kept as runs of cells along its rows.
+
+    Four neighbours give the same regions as eight, since a diagonal step may not cut a corner.
+    `edges` holds the index at which each run begins and the one after its end, in order.
+    """
+
+    def __init__(self, passable: Mask, old: "Regions | None" = None, first_row: int = 0) -> None:
+        """With `old` regions, `passable` need hold only the rows that changed, from `first_row`."""
+        flat, stride = passable.reshape(-1), passable.shape[1]
+        self._shape: tuple[int, ...] = old._shape if old else passable.shape
+        self.edges: Ints = np.flatnonzero(flat[1:] != flat[:-1]) + (first_row * stride + 1)
+        if old:
+            low, high = np.searchsorted(old.edges, first_row * stride + np.array([0, flat.size]))
+            self.edges = np.concatenate([old.edges[:low], self.edges, old.edges[high:]])
+        self._labels = label_runs(self.edges, stride)
+        # Plain integers come out of these ten times faster than out of the arrays.
+        self._edge_list, self._label_list = self.edges.data, self._labels.data
+
+    def of(self, index: int) -> int:
+        """The region of a cell by its index in the bordered array, or -1 if it is blocked."""
+        edge = bisect_right(self._edge_list, index)
+        return self._label_list[edge >> 1] if edge & 1 else -1
+
+    def of_each(self, indices: Ints) -> NDArray[np.int32]:
+        """The regions of passable cells."""
+        return self._labels.take(np.searchsorted(self.edges, indices, "right") // 2)
+
+    def mask(self, region: int) -> Mask:
+        """A region's cells, bordered."""
+        inside = np.zeros(self._shape, bool)
+        fill_runs(
+            self.edges.reshape(-1, 2)[self._labels == region], inside.reshape(-1).view(np.uint8)
+        )
+        return inside
+
+    def sizes(self) -> Ints:
+        """The number of cells of each region, indexed by region."""
+        return np.bincount(self._labels, self.edges[1::2] - self.edges[::2]).astype(np.intp)

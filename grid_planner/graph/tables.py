@@ -1,0 +1,122 @@
+"""Tables that speed up later searches, and the conditions under which they stay true."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import ClassVar, TypeVar
+
+import numpy as np
+
+from grid_planner.graph.deadline import Deadline
+from grid_planner.graph.flood import Flood
+from grid_planner.graph.regions import Regions
+from grid_planner.kernels import LANDMARK_SCALE, NO_INFORMATION, GridGraph, Jumps, Workspace
+
+MOST_LANDMARKS = 32
+MOST_REGIONS = 4  # Only the largest regions get landmarks.
+
+
+class Table(ABC):
+    """Built by its constructor, within `budget` bytes. It never changes afterwards."""
+
+    LEAST_BYTES_PER_CELL: ClassVar[int]
+    nbytes: int
+
+    @abstractmethod
+    def __init__(self, graph: GridGraph, regions: Regions, budget: int, deadline: Deadline): ...
+
+    @abstractmethod
+    def holds(self, graph: GridGraph, regions: Regions) -> bool:
+        """Whether a search on this graph may use it."""
+
+
+TableT = TypeVar("TableT", bound=Table)
+
+
+class Landmarks(Table):
+    """The cost from each of a few landmarks to every cell: `distances[landmark, cell]`."""
+
+    LEAST_BYTES_PER_CELL = 5  # One landmark, and the costs that it was built on.
+
+    def __init__(self, graph: GridGraph, regions: Regions, budget: int, deadline: Deadline) -> None:
+        """As many landmarks as fit, each far out and far from the others."""
+        graph = self._weighed(graph)
+        self._costs, self._reading = graph.bordered, _reading(graph)
+        count = min((budget - graph.size) // (4 * graph.size), MOST_LANDMARKS)
+        self.distances = np.zeros((count, graph.size), np.int32)
+        self.nbytes = self.distances.nbytes + self._costs.nbytes
+        # No route joins two regions, so one row has room for a landmark in each.
+        sizes, workspace = regions.sizes(), Workspace()
+        for region in np.argsort(-sizes)[: min(MOST_REGIONS, np.count_nonzero(sizes))]:
+            cells = np.flatnonzero(regions.mask(region))
+            landmark, nearest = cells[0], np.full(len(cells), np.inf)
+            # A landmark helps most where it lies beyond the start or the goal, so prefer the
+            # outskirts of the known ground.
+            y, x = (axis.astype(np.float32) for axis in np.divmod(cells, graph.stride))
+            outward = np.hypot(x - x.mean(), y - y.mean())
+            outward[self._costs.take(cells) == NO_INFORMATION] = 0
+            del x, y
+            for row in self.distances:
+                costs = Flood(graph, landmark, deadline, workspace).costs_of(cells)
+                # Capping the distances only shrinks their differences, so they stay lower bounds.
+                row[cells] = np.minimum(costs * LANDMARK_SCALE, 2**31 - 1)
+                np.minimum(nearest, costs, out=nearest)
+                landmark = cells[np.argmax(np.multiply(nearest, outward, out=costs))]
+
+    def holds(self, graph: GridGraph, regions: Regions) -> bool:
+        """They are lower bounds for as long as no cell is cheaper than when they were built."""
+        graph = self._weighed(graph)
+        return self._reading == _reading(graph) and graph.is_nowhere_cheaper(self._costs)
+
+    def _weighed(self, graph: GridGraph) -> GridGraph:
+        return graph
+
+
+class LengthLandmarks(Landmarks):
+    """Landmarks for a search that minimises length and ignores costs."""
+
+    def _weighed(self, graph: GridGraph) -> GridGraph:
+        return graph.unweighted()
+
+
+class JumpTable(Table):
+    """Every jump of jump point search: `jumps[cell, direction]`."""
+
+    LEAST_BYTES_PER_CELL = 16
+
+    def __init__(self, graph: GridGraph, regions: Regions, budget: int, deadline: Deadline) -> None:
+        self.jumps = Jumps.tabulate(graph)
+        self.nbytes = self.jumps.nbytes
+        self._shape, self._edges = graph.bordered.shape, regions.edges
+
+    def holds(self, graph: GridGraph, regions: Regions) -> bool:
+        """A jump is exact, so the same cells must be passable."""
+        return self._shape == graph.bordered.shape and np.array_equal(self._edges, regions.edges)
+
+
+class Tables:
+    """At most one table of each kind."""
+
+    def __init__(self, *tables: Table) -> None:
+        self._by_kind = {type(table): table for table in tables}
+        self.nbytes = sum(table.nbytes for table in tables)
+
+    def __iter__(self) -> Iterator[Table]:
+        return iter(self._by_kind.values())
+
+    def get(self, kind: type[TableT]) -> TableT | None:
+        return self._by_kind.get(kind)  # type: ignore[return-value]
+
+
+def affordable(kinds: Sequence[type[Table]], graph: GridGraph, budget: int) -> list[type[Table]]:
+    """Those kinds that fit in `budget` bytes together. The earlier ones have first claim."""
+    chosen = []
+    for kind in kinds:
+        if (least := kind.LEAST_BYTES_PER_CELL * graph.size) <= budget:
+            chosen.append(kind)
+            budget -= least
+    return chosen
+
+
+def _reading(graph: GridGraph) -> tuple[object, ...]:
+    """Everything besides the costs on which a graph's distances depend."""
+    return graph.bordered.shape, graph.multiplier, graph.unknown_weight, graph.connectivity

@@ -1,7 +1,0 @@
-from grid_planner.kernels.lattice cimport Lattice
-from grid_planner.kernels.sight cimport Point
-
-cdef bint keeps_clear(Lattice lattice, double radius, Point a, Point *via, Point b) noexcept nogil
-cdef double gap(Point a, Point b, int column, int row) noexcept nogil
-cdef double to_segment(double x, double y, Point a, Point b) noexcept nogil
-cdef double to_square(Point point, int column, int row) noexcept nogil

@@ -1,0 +1,1 @@
+"""Exact geometry on the grid: lines, the disc, distances and regions."""

@@ -1,0 +1,20 @@
+cimport cython
+from grid_planner.kernels.grid_graph cimport GridGraph
+from grid_planner.kernels.geometry.sight cimport Point
+
+cdef struct Vertex:
+    Point at
+    double cost  # Of the segment that ends here.
+    bint settled  # It could not be dropped, and its neighbours have not moved since.
+
+@cython.final
+cdef class Polyline:
+    cdef GridGraph graph
+    cdef double radius, savings
+    cdef Vertex[::1] vertices
+    cdef Py_ssize_t size
+
+    cdef bint drop_alternate(self, double slack) noexcept nogil
+    cdef bint accepts(self, Point a, Point via, Point b, double old, double new, double slack) noexcept nogil
+
+cdef bint lies_between(Point a, Point via, Point b) noexcept nogil

@@ -1,0 +1,127 @@
+"""The two moves of path smoothing: drop a vertex, and cut a corner.
+
+Each replaces two segments by one that is in line of sight, keeps the disc clear, and is no dearer.
+`slack` lets a move cost that much more, but only out of what earlier moves saved, so the whole path
+never costs more than it did.
+"""
+
+import cython
+import numpy as np
+from cython.cimports.grid_planner.kernels.geometry.disc import keeps_clear
+from cython.cimports.grid_planner.kernels.geometry.sight import Point, between, distance, line_cost
+from cython.cimports.grid_planner.kernels.grid_graph import GridGraph
+
+VERTEX = np.dtype(
+    [("at", [("x", float), ("y", float)]), ("cost", float), ("settled", np.intc)], True
+)
+SHORTEST = cython.declare(cython.double, 0.5)  # Cuts leave no segment shorter, in cell lengths.
+
+
+class Polyline:
+    """A path through passable cells (N×2, in cell lengths), whose ends stay where they are."""
+
+    def __init__(self, graph: GridGraph, radius: cython.double, points: np.ndarray) -> None:
+        self.graph, self.radius = graph, radius
+        xy: cython.double[:, ::1] = np.ascontiguousarray(points, float)
+        self.size = xy.shape[0]
+        self.vertices = np.empty(self.size, VERTEX)
+        with cython.nogil:
+            for index in range(self.size):
+                at = Point(xy[index, 0], xy[index, 1])
+                before = self.vertices[index - 1].at if index else at
+                self.vertices[index] = Vertex(at, line_cost(graph, before, at), False)
+
+    def points(self) -> np.ndarray:
+        points = np.empty((self.size, 2))
+        xy: cython.double[:, ::1] = points
+        for index in range(self.size):
+            xy[index, 0], xy[index, 1] = self.vertices[index].at.x, self.vertices[index].at.y
+        return points
+
+    def drop_vertices(self, slack: cython.double = 0.0) -> None:
+        """Drop every vertex that can go."""
+        with cython.nogil:
+            while self.drop_alternate(slack):
+                pass
+
+    def drop_alternate(self, slack: cython.double) -> cython.bint:
+        """Drop no two vertices in a row: segments then double in length, for N log N in all."""
+        kept: cython.Py_ssize_t = 1
+        dropped: cython.bint = False
+        for index in range(1, self.size):
+            vertex = self.vertices[index]
+            if dropped or vertex.settled or index == self.size - 1:
+                dropped = False
+            else:
+                a, b = self.vertices[kept - 1].at, self.vertices[index + 1].at
+                old = new = vertex.cost + self.vertices[index + 1].cost
+                dropped = lies_between(a, vertex.at, b)
+                if not dropped:
+                    new = line_cost(self.graph, a, b)
+                    dropped = self.accepts(a, vertex.at, b, old, new, slack)
+                if dropped:
+                    self.vertices[index + 1] = Vertex(b, new, False)
+                    self.vertices[kept - 1].settled = False
+                    continue
+                vertex.settled = True
+            self.vertices[kept] = vertex
+            kept += 1
+        changed: cython.bint = kept < self.size
+        self.size = kept
+        return changed
+
+    def cut_corners(self, least_turn: cython.double, slack: cython.double = 0.0) -> None:
+        """Cut each corner sharper than `least_turn` (a cosine) as deeply as will pass."""
+        out: Vertex[::1] = np.empty(2 * self.size, VERTEX)
+        out[0] = self.vertices[0]
+        count: cython.Py_ssize_t = 1
+        with cython.nogil:
+            for index in range(1, self.size - 1):
+                a, corner, b = (
+                    out[count - 1].at,
+                    self.vertices[index].at,
+                    self.vertices[index + 1].at,
+                )
+                back, ahead = distance(a, corner), distance(corner, b)
+                dot = (corner.x - a.x) * (b.x - corner.x) + (corner.y - a.y) * (b.y - corner.y)
+                depth = min(back / 2, ahead / 3) if dot < least_turn * back * ahead else 0
+                out[count] = self.vertices[index]
+                out[count].settled = False
+                while depth >= SHORTEST / 1.5:
+                    p, q = between(corner, a, depth / back), between(corner, b, depth / ahead)
+                    before = line_cost(self.graph, p, corner)
+                    after = line_cost(self.graph, corner, q)
+                    new = line_cost(self.graph, p, q)
+                    if self.accepts(p, corner, q, before + after, new, slack):
+                        out[count] = Vertex(p, self.vertices[index].cost - before, False)
+                        count += 1
+                        out[count] = Vertex(q, new, False)
+                        self.vertices[index + 1].cost -= after
+                        break
+                    depth /= 2
+                count += 1
+        if self.size > 1:
+            out[count] = self.vertices[self.size - 1]
+            self.vertices, self.size = out, count + 1
+
+    def accepts(
+        self,
+        a: Point,
+        via: Point,
+        b: Point,
+        old: cython.double,
+        new: cython.double,
+        slack: cython.double,
+    ) -> cython.bint:
+        """Judge a move from the costs before and after it, and book what it saves."""
+        if not new - old <= min(slack, self.savings) + 1e-9:
+            return False
+        if self.radius and not keeps_clear(self.graph, self.radius, a, cython.address(via), b):
+            return False
+        self.savings = max(self.savings + old - new, 0)
+        return True
+
+
+def lies_between(a: Point, via: Point, b: Point) -> cython.bint:
+    back_x, back_y, ahead_x, ahead_y = via.x - a.x, via.y - a.y, b.x - via.x, b.y - via.y
+    return back_x * ahead_y == back_y * ahead_x and back_x * ahead_x + back_y * ahead_y > 0

@@ -1,0 +1,82 @@
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint16_t
+
+# Costs on Nav2's scale.
+cpdef enum:
+    MAX_COST = 252  # The highest that is passable.
+    INSCRIBED = 253  # The robot would overlap something.
+    OBSTACLE = 254
+    NO_INFORMATION = 255
+
+cdef enum:
+    # One step on free ground. Searches add integers, so that equal routes tie exactly.
+    STRAIGHT = 1048576
+    DIAGONAL = 1482912
+    # Every step costs a multiple of this, which leaves a label its lowest four bits.
+    GRAIN = 16
+    # In a cell's moves, above the bit for each direction: no cell around it has a cost.
+    OPEN_GROUND = 256
+    # Stands for no cell. It is on the border, so no search reaches it.
+    NOWHERE = 0
+
+cdef inline bint is_diagonal(int direction) noexcept nogil:
+    return direction & 1
+
+cdef inline int turned(int direction, int eighths) noexcept nogil:
+    """The direction so many eighths of a turn to the left."""
+    return (direction + eighths) & 7
+
+cdef inline int straight_first(int number) noexcept nogil:
+    """For 0 to 7, the four straight directions and then the four diagonal ones."""
+    return (2 * number + (number >> 2)) & 7
+
+cdef inline int bit(int direction) noexcept nogil:
+    """The set of directions that holds only this one."""
+    return 1 << direction
+
+cdef inline bint includes(int directions, int direction) noexcept nogil:
+    return directions >> direction & 1
+
+cdef inline bint is_open(uint8_t cost, uint8_t open_unknown) noexcept nogil:
+    """`open_unknown` is NO_INFORMATION where unknown ground may be crossed, and else 0."""
+    return (cost <= MAX_COST) | (cost == open_unknown)
+
+@cython.final
+cdef class GridGraph:
+    cdef readonly object bordered
+    cdef readonly int stride, width, height, size, connectivity
+    cdef readonly double multiplier, unknown_weight
+    cdef object move_array
+    cdef const uint8_t *costs
+    cdef uint16_t *moves
+    cdef uint8_t open_unknown
+    cdef int[8] dx, dy, offsets
+    cdef double[256] weights
+    cdef int64_t[2][256] half_steps
+    cdef int64_t dearest_step
+
+    cpdef int cell(self, int column, int row) noexcept nogil
+    cdef void weigh(self) noexcept
+    cdef void find_moves(self, Py_ssize_t first, Py_ssize_t end) noexcept
+
+    cdef inline bint is_passable(self, int cell) noexcept nogil:
+        return is_open(self.costs[cell], self.open_unknown)
+
+    cdef inline double weight(self, int cell) noexcept nogil:
+        """What a cell length of this ground costs; infinite where it is blocked."""
+        return self.weights[self.costs[cell]]
+
+    cdef inline bint can_step(self, int cell, int direction) noexcept nogil:
+        return includes(self.moves[cell], direction)
+
+    cdef inline int neighbour(self, int cell, int direction) noexcept nogil:
+        return cell + self.offsets[direction]
+
+    cdef inline int64_t half_step(self, Py_ssize_t cell, bint diagonal) noexcept nogil:
+        """The cost between a cell's centre and its edge or corner."""
+        return self.half_steps[diagonal][self.costs[cell]]
+
+    cdef inline int64_t step_cost(self, int cell, int direction) noexcept nogil:
+        cdef bint diagonal = is_diagonal(direction)
+        cdef int other = cell + self.offsets[direction]
+        return self.half_step(cell, diagonal) + self.half_step(other, diagonal)

@@ -1,0 +1,1 @@
+"""Searches over the grid graph. Start reading at `a_star.py`."""

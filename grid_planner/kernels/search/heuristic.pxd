@@ -1,0 +1,33 @@
+cimport cython
+from libc.stdint cimport int64_t
+from grid_planner.kernels.grid_graph cimport GridGraph
+
+cpdef enum Metric:
+    ZERO, OCTILE, MANHATTAN, EUCLIDEAN
+
+cdef enum:
+    MOST_ACTIVE = 8
+
+@cython.final
+cdef class Heuristic:
+    cdef Metric metric
+    cdef double weight
+    cdef unsigned int stride
+    cdef int goal_x, goal_y, goal, count, active
+    cdef int64_t next_review
+    cdef const int[:, ::1] landmarks
+    cdef const int *rows[MOST_ACTIVE]
+    cdef int[MOST_ACTIVE] at_goal
+
+    cpdef bint is_admissible(self, GridGraph graph) noexcept
+    cdef void aim(self, GridGraph graph, int start, int goal) noexcept
+    cdef inline int64_t distance(self, unsigned int cell, Metric metric) noexcept nogil
+    cdef int64_t estimate(self, unsigned int cell) noexcept nogil
+    cdef void add_estimates(self, int *cells, int64_t *keys, int count) noexcept nogil
+    cdef void add_landmark(self, int cell) noexcept nogil
+
+    cdef inline void review(self, int cell, int64_t expanded) noexcept nogil:
+        """Now and then, look for a landmark that helps where the search has got to."""
+        if expanded > self.next_review:
+            self.next_review = expanded + expanded // 8 + 64
+            self.add_landmark(cell)

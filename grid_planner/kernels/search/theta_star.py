@@ -1,0 +1,87 @@
+"""Theta* (Nash, Daniel, Koenig and Felner, 2007): a cell's parent may be any cell in sight.
+
+As in Lazy Theta*, sight is tested once per expansion. Here a cell is opened by a plain step and
+tries the shortcut when it is closed, so every g is the true cost of a real route.
+"""
+
+import cython
+import numpy as np
+from cython.cimports.grid_planner.kernels.geometry.disc import keeps_clear
+from cython.cimports.grid_planner.kernels.geometry.sight import Point, distance, line_cost
+from cython.cimports.grid_planner.kernels.grid_graph import GRAIN, STRAIGHT
+from cython.cimports.grid_planner.kernels.search.batched import BatchedAStar
+from cython.cimports.grid_planner.kernels.search.heuristic import Heuristic
+from cython.cimports.grid_planner.kernels.search.kernel import Problem
+from cython.cimports.libc.stdint import int64_t
+
+from grid_planner.kernels.geometry.polyline import Polyline
+from grid_planner.kernels.geometry.sight import segment_costs
+
+# Longer looks cost more than they gain; the finished path is pulled taut instead. In cells.
+REACH = cython.declare(cython.double, 16)
+# Around a robot of a larger radius (in cells), the blocked band keeps segments off the corners.
+COARSE = cython.declare(cython.double, 2)
+# A tie goes to the shortcut, however the steps were rounded.
+ROUNDING = cython.declare(cython.double, STRAIGHT / 4096.0)
+
+
+class ThetaStar(BatchedAStar):
+    """Any-angle and cost-aware. Its path holds only the cells at which it turns.
+
+    If it is `exact`, it closes no cells in batches.
+    """
+
+    def __init__(
+        self, problem: Problem, heuristic: Heuristic, radius: cython.double, exact: cython.bint
+    ) -> None:
+        BatchedAStar.__init__(self, problem, heuristic, False)
+        self.radius, self.may_batch, self.reopens = radius, not exact, False
+
+    def close(self, cell: cython.int) -> cython.int:
+        self.take_shortcut(cell)
+        return BatchedAStar.close(self, cell)
+
+    def expand_batch(self, count: cython.int) -> cython.int:
+        for index in range(count):
+            if not self.nodes.is_closed(self.batch[index]):
+                self.take_shortcut(self.batch[index])
+        return BatchedAStar.expand_batch(self, count)
+
+    def take_shortcut(self, cell: cython.int) -> None:
+        """Make the cell's grandparent its parent, if the line to it is clear and no dearer."""
+        parent = BatchedAStar.parent(self, cell)
+        self.nodes.parents[cell] = parent
+        grandparent = self.nodes.parents[parent]
+        a, via, b = self.centre(grandparent), self.centre(parent), self.centre(cell)
+        if grandparent == parent or cell == self.goal or distance(a, b) > REACH:
+            return
+        g = self.nodes.g(cell)
+        saving = g - self.nodes.g(grandparent) - line_cost(self.graph, a, b) * STRAIGHT
+        if saving < -ROUNDING:
+            return
+        if 0 < self.radius < COARSE and not keeps_clear(
+            self.graph, self.radius, a, cython.address(via), b
+        ):
+            return
+        g -= cython.cast(int64_t, max(saving, 0)) // GRAIN * GRAIN
+        self.nodes.reach(cell, g, self.nodes.arrival(cell))
+        self.nodes.parents[cell] = grandparent
+
+    def parent(self, cell: cython.int) -> cython.int:
+        if self.nodes.is_closed(cell):
+            return self.nodes.parents[cell]
+        return BatchedAStar.parent(self, cell)
+
+    def centre(self, cell: cython.int) -> Point:
+        return Point(cell % self.graph.stride - 0.5, cell // self.graph.stride - 0.5)
+
+    def path(self, end: cython.int) -> tuple:
+        corners = [end]
+        while end != self.start:
+            end = self.parent(end)
+            corners.append(end)
+        rows, columns = np.divmod(corners[::-1], self.graph.stride)
+        line = Polyline(self.graph, self.radius, np.column_stack([columns, rows]) - 0.5)
+        line.drop_vertices()
+        points = line.points()
+        return points.astype(np.intp), float(segment_costs(self.graph, points).sum())
