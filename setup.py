@@ -60,7 +60,9 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=["grid_planner", "grid_planner.*"]),
-    package_data={"grid_planner": ["py.typed", "kernels/*.pxd", "kernels/*/*.pxd", "kernels/*.pyi"]},
+    package_data={
+        "grid_planner": ["py.typed", "kernels/*.pxd", "kernels/*/*.pxd", "kernels/*.pyi"]
+    },
     # colcon first asks for metadata with these flags, and would bury an error there in tracebacks.
     ext_modules=[] if {"--dry-run", "--help-commands"} & set(sys.argv) else kernels(),
     options={"build_ext": {"parallel": os.cpu_count()}},

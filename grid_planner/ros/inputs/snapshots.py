@@ -7,8 +7,8 @@ from dataclasses import replace
 from threading import Condition, Event
 
 from grid_planner.errors import Cancelled
+from grid_planner.graph.tables import Tables
 from grid_planner.ros.support.threads import OnError, Worker
-from grid_planner.search.tables import Tables
 from grid_planner.settings import Settings
 from grid_planner.snapshot import Snapshot
 from grid_planner.tracking.errors import InternalError, UnusableMap
