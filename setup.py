@@ -2,15 +2,17 @@
 
 import os
 import re
+import subprocess
 import sys
 from glob import glob
 
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
 
-# The loops over eight directions run much faster once the compiler has unrolled them.
-UNROLL = ["-funroll-loops", "--param=max-completely-peeled-insns=1000"]
-FLAGS = ["-O3", "-g0", "-fno-wrapv", "-Wno-unused-function", *UNROLL]
-KERNELS = Extension("*", ["grid_planner/kernels/**/[a-z]*.py"], extra_compile_args=FLAGS)
+# For GCC and Clang. The loops over eight directions run much faster once they are unrolled.
+FLAGS = ["-O3", "-g0", "-fno-wrapv", "-Wno-unused-function", "-funroll-loops"]
+GCC_FLAGS = ["--param=max-completely-peeled-insns=1000"]
+KERNELS = Extension("*", ["grid_planner/kernels/**/[a-z]*.py"])
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
@@ -28,6 +30,19 @@ ROS_WHEELS = [
     "ros-std-srvs",
     "ros-diagnostic-msgs",
 ]
+
+
+class BuildKernels(build_ext):
+    """Gives each compiler only the flags that it knows. Microsoft's optimises by default."""
+
+    def build_extensions(self) -> None:
+        if self.compiler.compiler_type != "msvc":
+            # Its name does not tell: on macOS, `gcc` is Clang.
+            version = subprocess.run([*self.compiler.compiler, "--version"], capture_output=True)
+            is_gcc = b"Free Software Foundation" in version.stdout
+            for extension in self.extensions:
+                extension.extra_compile_args = FLAGS + GCC_FLAGS * is_gcc
+        super().build_extensions()
 
 
 def kernels() -> list[Extension]:
@@ -65,6 +80,7 @@ setup(
     },
     # colcon first asks for metadata with these flags, and would bury an error there in tracebacks.
     ext_modules=[] if {"--dry-run", "--help-commands"} & set(sys.argv) else kernels(),
+    cmdclass={"build_ext": BuildKernels},
     options={"build_ext": {"parallel": os.cpu_count()}},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/grid_planner"]),

@@ -11,6 +11,7 @@ from grid_planner.cli import compare, demo, nav2_tree, plan
 from grid_planner.errors import InputError, printable
 
 COMMANDS = {"plan": plan, "compare": compare, "demo": demo, "nav2-tree": nav2_tree}
+CLOSED_PIPE = 141  # A shell's status for SIGPIPE, which Windows has no name for.
 
 
 class Parser(argparse.ArgumentParser):
@@ -68,4 +69,4 @@ def _closed_pipe() -> int:
     """Discard unwritten output, which Python would fail on at exit. Returns the usual status."""
     for stream in (sys.stdout, sys.stderr):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    return 128 + signal.SIGPIPE
+    return CLOSED_PIPE
