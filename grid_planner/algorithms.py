@@ -83,11 +83,18 @@ class Algorithm:
     any_angle: bool = False  # Its path holds only the cells at which it turns.
     ranks_by: str = "f"  # Which of a trace's f, g and h orders its open list.
 
+    @property
+    def figures(self) -> str:
+        """Which of g, h and f a picture shows. Without a heuristic there is only g."""
+        return "ghf" if self.informed else "g"
+
 
 ALGORITHMS = {
     "astar": Algorithm("A*", a_star, "least cost", tables=(Landmarks,)),
-    "dijkstra": Algorithm("Dijkstra", dijkstra, "least cost", informed=False),
-    "bfs": Algorithm("BFS", breadth_first, "fewest steps", informed=False, sees_cost=False),
+    "dijkstra": Algorithm("Dijkstra", dijkstra, "least cost", informed=False, ranks_by="g"),
+    "bfs": Algorithm(
+        "BFS", breadth_first, "fewest steps", informed=False, sees_cost=False, ranks_by="g"
+    ),
     "greedy": Algorithm("Greedy", greedy, "some path", sees_cost=False, ranks_by="h"),
     "jps": Algorithm(
         "JPS",

@@ -1,5 +1,6 @@
 """A request together with how it went, for whatever shows or compares results."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from threading import Event
@@ -9,6 +10,7 @@ import numpy as np
 from grid_planner.algorithms import ALGORITHMS
 from grid_planner.errors import PlanningError
 from grid_planner.kernels import OBSTACLE
+from grid_planner.path.shape import lengths
 from grid_planner.query import Plan, Query
 from grid_planner.search.trace import Trace
 from grid_planner.snapshot import Snapshot
@@ -48,10 +50,24 @@ class Attempt:
         if isinstance(self.result, PlanningError):
             return f"{self.result.code}: {self.result}"
         plan = self.result
+        smoothed = f"smoothed to {plan.length:.2f} m, " if self.smoothed else ""
         return (
-            f"{plan.length:.2f} m, cost {plan.cost:.1f}, {plan.expanded:,} expanded, "
-            f"{plan.seconds * 1000:.1f} ms"
+            f"{self.searched_length:.2f} m, cost {plan.cost:.1f}, {smoothed}"
+            f"{plan.expanded:,} expanded, {plan.seconds * 1000:.1f} ms"
         )
+
+    @property
+    def smoothed(self) -> bool:
+        """Whether there is a plan whose poses leave the path that the search found."""
+        return self.plan is not None and self.snapshot.settings.smooth
+
+    @property
+    def searched_length(self) -> float:
+        """The metres of the path whose cost the plan gives, which is the one before smoothing."""
+        assert self.plan
+        if not self.smoothed:
+            return self.plan.length
+        return float(lengths(self.snapshot.grid.centres(self.plan.cells)).sum())
 
     def trace(self, cancel: Event | None = None) -> Trace | None:
         """The plan's search, run again and recorded, unless it is too large."""
@@ -76,10 +92,15 @@ class Attempt:
         return float(min(poses.query(obstacles, distance_upper_bound=bound)[0].min(), bound))
 
 
-def compare(snapshot: Snapshot, query: Query, cancel: Event | None = None) -> list[Attempt]:
-    """The same query under every algorithm, each planned afresh."""
+def compare(
+    snapshot: Snapshot,
+    query: Query,
+    cancel: Event | None = None,
+    algorithms: Iterable[str] | None = None,
+) -> list[Attempt]:
+    """The same query under each of these algorithms, or under all, planned afresh."""
     queries = (
         replace(query, previous=None, overrides={**query.overrides, "algorithm": name})
-        for name in ALGORITHMS
+        for name in algorithms or ALGORITHMS
     )
     return [Attempt.run(snapshot, each, cancel) for each in queries]

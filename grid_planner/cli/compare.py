@@ -1,4 +1,4 @@
-"""Run every algorithm on one request."""
+"""Run several algorithms on one request."""
 
 import argparse
 import json
@@ -13,10 +13,11 @@ from grid_planner.render.table import comparison
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     request.add_arguments(parser, without="algorithm")
+    request.add_algorithms(parser, "all")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    attempts = compare(*request.read(arguments))
+    attempts = compare(*request.read(arguments), algorithms=request.algorithms(arguments))
     if arguments.image:
         write_image(arguments.image, attempts)
     if arguments.json:

@@ -14,7 +14,7 @@ GIF_SECONDS = 5
 
 
 def write_image(file: Path, attempts: Sequence[Attempt]) -> None:
-    """The finished searches as a PNG, or as a GIF in which they all expand at the same rate."""
+    """The finished searches as a PNG or SVG, or a GIF in which they all expand at one rate."""
     from rich.progress import track  # Imported late, as is Pillow below, for a quick start.
 
     from grid_planner.render.image import Sheet, save_gif
@@ -26,16 +26,16 @@ def write_image(file: Path, attempts: Sequence[Attempt]) -> None:
     ]
     steps = max((each.paced(GIF_FRAMES) for each in playbacks if each), key=max, default=[0])
     moving = file.suffix.lower() == ".gif"
-    images = (
-        sheet.draw(
-            [each.frame(min(step, each.trace.steps)) if each else None for each in playbacks],
-            moving,
-        )
+    frames = (
+        [each.frame(min(step, each.trace.steps)) if each else None for each in playbacks]
         for step in (
             track(steps, "Drawing", console=Console(stderr=True)) if moving else steps[-1:]
         )
     )
     if moving:
+        images = (sheet.draw(each, moving) for each in frames)
         save_gif(file, images, min(GIF_SECONDS / len(steps), 0.5))
+    elif file.suffix.lower() == ".svg":
+        file.write_text(sheet.svg(next(frames)), encoding="utf-8")
     else:
-        next(images).save(file, "PNG")
+        sheet.draw(next(frames)).save(file, "PNG")

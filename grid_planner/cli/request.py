@@ -6,16 +6,20 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from grid_planner.algorithms import ALGORITHMS
 from grid_planner.attempt import Attempt
 from grid_planner.errors import InputError, PlanningError
-from grid_planner.maps import read_map
+from grid_planner.maps import FORMATS, read_map
 from grid_planner.query import Query
 from grid_planner.settings import Settings
 from grid_planner.snapshot import Snapshot
 
 
 def add_arguments(parser: argparse.ArgumentParser, without: str = "") -> None:
-    parser.add_argument("map", help="map_server .yaml, Moving AI .map or a .txt maze")
+    parser.add_argument("map", help=f"one of: {FORMATS}")
+    parser.add_argument(
+        "--resolution", type=float, metavar="R", help="metres per pixel of a bare image"
+    )
     for end, mark in (("start", "S"), ("goal", "G")):
         parser.add_argument(
             f"--{end}",
@@ -28,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser, without: str = "") -> None:
         "--json", action="store_true", help="print one JSON object and nothing else"
     )
     parser.add_argument(
-        "--image", type=image_file, metavar="FILE", help="write a .png, or an animated .gif"
+        "--image", type=image_file, metavar="FILE", help="write a .png, an .svg or an animated .gif"
     )
     group = parser.add_argument_group("settings")
     for name, option in Settings.options().items():
@@ -44,9 +48,25 @@ def add_arguments(parser: argparse.ArgumentParser, without: str = "") -> None:
             group.add_argument(flag, type=type(default), metavar="VALUE", help=text)
 
 
+def add_algorithms(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--algorithms",
+        nargs="+",
+        action="extend",
+        metavar="NAME",
+        help=f"to run side by side, of {', '.join(ALGORITHMS)} (default: {default})",
+    )
+
+
+def algorithms(arguments: argparse.Namespace) -> list[str]:
+    """The names after `--algorithms`, between spaces or commas, each once. Raises `InputError`."""
+    names = " ".join(arguments.algorithms or ()).replace(",", " ").split()
+    return list(dict.fromkeys(Settings(algorithm=name).algorithm for name in names))
+
+
 def image_file(name: str) -> Path:
-    if Path(name).suffix.lower() not in (".png", ".gif"):
-        raise argparse.ArgumentTypeError("the file's name must end in .png or .gif")
+    if Path(name).suffix.lower() not in (".png", ".svg", ".gif"):
+        raise argparse.ArgumentTypeError("the file's name must end in .png, .svg or .gif")
     return Path(name)
 
 
@@ -65,7 +85,7 @@ def read(arguments: argparse.Namespace) -> tuple[Snapshot, Query]:
     Raises:
         InputError: The map or a setting is bad, an end is missing, or `--image` names an input.
     """
-    found = read_map(arguments.map)
+    found = read_map(arguments.map, arguments.resolution)
     if arguments.image:
         check_not_an_input(arguments.image, found.sources)
     if found.warning:

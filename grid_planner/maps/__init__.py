@@ -1,5 +1,5 @@
 """Map files and generated maps."""
 
-from grid_planner.maps.files import MapFile, load_map, read_map
+from grid_planner.maps.files import FORMATS, MapFile, load_map, read_map
 
-__all__ = ["MapFile", "load_map", "read_map"]
+__all__ = ["FORMATS", "MapFile", "load_map", "read_map"]

@@ -10,14 +10,15 @@ import yaml
 from numpy.typing import NDArray
 
 from grid_planner.errors import InputError
-from grid_planner.grid import FREE, OCCUPIED, UNKNOWN, Grid
-from grid_planner.maps.pixels import read_pixels
+from grid_planner.grid import FREE, OCCUPIED, UNKNOWN, Grid, Mask
+from grid_planner.maps.pixels import Grey, read_pixels
 
 REQUIRED = ("image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh")
 MODES = ("trinary", "scale", "raw")
 # The words that Nav2's YAML parser takes for a boolean.
 TRUE, FALSE = ("true", "yes", "y", "on"), ("false", "no", "n", "off")
 SAVED_UNKNOWN = 205  # The grey that map savers write for unknown space.
+SAVED_THRESHOLDS = 0.196, 0.65  # The free_thresh and occupied_thresh that go with it.
 
 
 def read_map_server(text: str, folder: Path) -> tuple[Grid, Path, list[str]]:
@@ -45,18 +46,33 @@ def read_map_server(text: str, folder: Path) -> tuple[Grid, Path, list[str]]:
     image, notes = _find_image(_text("image", fields["image"]), folder)
     grey, opaque = read_pixels(image)
     table = _occupancy_by_grey(mode, negate, free, occupied)
-    # bytes.translate looks the greys up faster than numpy's indexing does.
-    data = np.frombuffer(bytearray(grey[::-1]).translate(table.tobytes()), np.int8)
-    data = data.reshape(grey.shape)
-    if opaque is not None and mode != "raw":
-        data[~opaque[::-1]] = UNKNOWN
-
+    data = _occupancy(grey, None if mode == "raw" else opaque, table)
     if mode == "trinary" and table[SAVED_UNKNOWN] == FREE and (grey == SAVED_UNKNOWN).any():
         notes.append(
             f"grey {SAVED_UNKNOWN} usually means unknown, but free_thresh {free:g} makes it free; "
             "set free_thresh to 0.196 to keep it unknown"
         )
     return Grid(data, resolution, origin), image, notes
+
+
+def read_bare_image(image: Path, resolution: float) -> Grid:
+    """Read an image as if a map saver had written its YAML: dark is a wall, and light is free.
+
+    Raises:
+        InputError: The image or the resolution is unusable.
+    """
+    table = _occupancy_by_grey("trinary", False, *SAVED_THRESHOLDS)
+    return Grid(_occupancy(*read_pixels(image), table), resolution)
+
+
+def _occupancy(grey: Grey, opaque: Mask | None, table: NDArray[np.int8]) -> NDArray[np.int8]:
+    """The map's rows, bottom first. What is not opaque is unknown."""
+    # bytes.translate looks the greys up faster than numpy's indexing does.
+    data = np.frombuffer(bytearray(grey[::-1]).translate(table.tobytes()), np.int8)
+    data = data.reshape(grey.shape)
+    if opaque is not None:
+        data[~opaque[::-1]] = UNKNOWN
+    return data
 
 
 def _fields(text: str) -> dict[str, yaml.Node]:

@@ -1,4 +1,4 @@
-"""Drawing into images: one panel per scene under a common legend, as a PNG or an animated GIF."""
+"""Still pictures and GIFs: one panel per scene, above a common legend."""
 
 import math
 import textwrap
@@ -6,18 +6,20 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from grid_planner.grid import centred
 from grid_planner.render import palette
+from grid_planner.render.pens import ZOOM, Pen, PixelPen, Point, SvgPen
 from grid_planner.render.playback import Frame
-from grid_planner.render.scene import LEGEND, Layer, Raster, Scene
-from grid_planner.render.text import text_width, write
+from grid_planner.render.scene import LEGEND, LETTERS, Layer, Raster, Scene
+from grid_planner.render.text import text_width
 
-ZOOM = 2  # Drawn this much larger and shrunk, which smooths the lines.
 MARGIN, LINE = 16 * ZOOM, 20 * ZOOM
 LARGEST_CELL = 88 * ZOOM
-LETTERS = {Layer.START: "S", Layer.GOAL: "G", Layer.GAP: "!"}
+SMALL_TEXT, SWATCH = 13 * ZOOM, 14 * ZOOM
+# The least side of a cell that has room for grid lines, for its number, and for f, g and h.
+RULED, NUMBERED, FIGURED = 10 * ZOOM, 18 * ZOOM, 56 * ZOOM
 
 
 class Panel:
@@ -27,115 +29,119 @@ class Panel:
         self.raster = raster = Raster(scene, side, side)
         self._scale = min(side * ZOOM // max(raster.width, raster.height) or 1, LARGEST_CELL)
         self._map_size = raster.width * self._scale, raster.height * self._scale
-        width = max(self._map_size[0], 400 * ZOOM)
+        self._axes = LINE if scene.is_maze and self._scale >= NUMBERED else 0
+        width = max(self._axes + self._map_size[0], 400 * ZOOM)
         self._caption = textwrap.wrap(scene.caption, width // (15 * ZOOM // 2))
         self._top = (1 + len(self._caption)) * LINE + MARGIN // 2
-        self.size = width, self._top + self._map_size[1]
+        self.size = width, self._top + self._map_size[1] + self._axes
 
-    def draw(self, frame: Frame | None) -> Image.Image:
-        panel = Image.new("RGB", self.size, palette.PAPER)
-        panel.paste(self._map(frame), (0, self._top))
-        pen = ImageDraw.Draw(panel)
-        write(pen, (0, -2 * ZOOM), self.raster.scene.title, palette.INK, 17 * ZOOM, bold=True)
+    def draw(self, pen: Pen, frame: Frame | None) -> None:
+        pen.text((0, -2 * ZOOM), self.raster.scene.title, palette.INK, 17 * ZOOM, bold=True)
         lines = self._caption
         if frame and not frame.finished:
             lines = [f"step {frame.step:,} of {frame.steps:,}"]
         for number, line in enumerate(lines, 1):
-            write(pen, (0, number * LINE + ZOOM), line, palette.MUTED, 13 * ZOOM)
-        return panel
+            pen.text((0, number * LINE + ZOOM), line, palette.MUTED, SMALL_TEXT)
+        pen.origin = pen.origin[0] + self._axes, pen.origin[1] + self._top
+        self._map(pen, frame)
 
-    def _map(self, frame: Frame | None) -> Image.Image:
+    def _map(self, pen: Pen, frame: Frame | None) -> None:
         raster, scale = self.raster, self._scale
-        image = Image.fromarray(raster.paint(frame)[1]).resize(self._map_size, 0)
-        pen = ImageDraw.Draw(image)
-        width, height = self._map_size
-        if scale >= 10 * ZOOM:
-            for x in range(0, width, scale):
-                pen.line([x, 0, x, height], palette.BAND, ZOOM)
-            for y in range(0, height, scale):
-                pen.line([0, y, width, y], palette.BAND, ZOOM)
-        pen.rectangle([0, 0, width - 1, height - 1], outline=palette.MUTED, width=ZOOM)
+        pen.squares((0, 0), raster.paint(frame)[1], scale)
+        self._rule(pen)
 
         layer, line = raster.line(frame)
         thickness = min(max(scale // 6, 3 * ZOOM), 6 * ZOOM)
         if line is not None:
-            points = (raster.locate(line) * scale).ravel().tolist()
-            pen.line(points, palette.PAPER, thickness + 2 * ZOOM, "curve")
-            pen.line(points, LEGEND[layer][1], thickness, "curve")
+            points = raster.locate(line) * scale
+            pen.line(points, palette.PAPER, thickness + 2 * ZOOM)
+            pen.line(points, LEGEND[layer][1], thickness)
             if layer == Layer.ROUTE:
-                _dot(pen, points[-2], points[-1], 1.6 * thickness, palette.ROUTE)
-        if frame and scale >= 56 * ZOOM:
+                pen.disc(points[-1], 1.6 * thickness, palette.ROUTE)
+        if frame and scale >= FIGURED:
             self._figures(pen, frame)
+        radius = max(min(0.3 * scale, 14 * ZOOM), 10 * ZOOM)
         for layer, point in raster.scene.marks():
-            x, y = raster.locate(point) * scale
-            _dot(
-                pen,
-                x,
-                y,
-                max(min(0.3 * scale, 14 * ZOOM), 10 * ZOOM),
-                LEGEND[layer][1],
-                LETTERS[layer],
-            )
-        return image
+            _mark(pen, tuple(raster.locate(point) * scale), radius, layer)
 
-    def _figures(self, pen: ImageDraw.ImageDraw, frame: Frame) -> None:
+    def _rule(self, pen: Pen) -> None:
+        """The lines between cells, the frame, and the numbers of a maze's columns and rows."""
+        scale, (width, height) = self._scale, self._map_size
+        if scale >= RULED:
+            for x in range(0, width, scale):
+                pen.line([(x, 0), (x, height)], palette.BAND, ZOOM)
+            for y in range(0, height, scale):
+                pen.line([(0, y), (width, y)], palette.BAND, ZOOM)
+        pen.line([(0, 0), (width, 0), (width, height), (0, height), (0, 0)], palette.MUTED, ZOOM)
+        if self._axes:
+            left, bottom = self.raster.corner.tolist()
+            for column, x in enumerate(range(scale // 2, width, scale), left):
+                at = x, height + LINE // 2
+                pen.text(at, str(column), palette.MUTED, 11 * ZOOM, centred=True)
+            for row, y in enumerate(range(height - scale // 2, 0, -scale), bottom):
+                pen.text((-LINE // 2, y), str(row), palette.MUTED, 11 * ZOOM, centred=True)
+
+    def _figures(self, pen: Pen, frame: Frame) -> None:
         """f in each cell's top left corner, with g and h along its bottom."""
+        corners = {"f": (-1, -1), "g": (-1, 1), "h": (1, 1)}
         size = self._scale // 8
         for events in frame.details:
             centres = self.raster.locate(centred(events.cells)) * self._scale
-            for (x, y), g, h in zip(centres, events.g, events.h, strict=True):
-                for name, value, dx, dy in (("f", g + h, -1, -1), ("g", g, -1, 1), ("h", h, 1, 1)):
-                    at = x + dx * 0.27 * self._scale, y + dy * 0.38 * self._scale
+            for name in frame.figures:
+                offset = np.multiply(corners[name], (0.27, 0.38)) * self._scale
+                for at, value in zip(centres + offset, getattr(events, name), strict=True):
                     label = f"{name} {round(value, 1):g}"
-                    write(pen, at, label, palette.INK, size, bold=name == "f", centred=True)
+                    pen.text(at, label, palette.INK, size, bold=name == "f", centred=True)
 
 
 class Sheet:
     """Scenes side by side, three to a row at most."""
 
-    def __init__(self, scenes: Sequence[Scene]) -> None:
+    def __init__(self, scenes: Sequence[Scene], side: int = 880) -> None:
         self._columns = min(len(scenes), 3) if len(scenes) != 4 else 2
-        self.panels = [Panel(scene, 880 if len(scenes) == 1 else 480) for scene in scenes]
+        self.panels = [Panel(scene, side if len(scenes) == 1 else 480) for scene in scenes]
         self._pitch = np.max([panel.size for panel in self.panels], axis=0) + MARGIN
+        grid = self._columns, math.ceil(len(self.panels) / self._columns)
+        self._width, self._height = (self._pitch * grid + MARGIN).tolist()
 
     def draw(self, frames: Sequence[Frame | None], moving: bool = False) -> Image.Image:
-        grid = self._columns, math.ceil(len(self.panels) / self._columns)
-        width, height = (self._pitch * grid + MARGIN).tolist()
-        legend = self._legend(width, any(frames), moving)
-        sheet = Image.new("RGB", (width, height + legend.height), palette.PAPER)
-        sheet.paste(legend, (0, height))
-        for number, (panel, frame) in enumerate(zip(self.panels, frames, strict=True)):
-            x, y = self._pitch * divmod(number, self._columns)[::-1] + MARGIN
-            sheet.paste(panel.draw(frame), (int(x), int(y)))
-        return sheet.reduce(ZOOM)
+        """One frame of each scene. A picture that is `moving` has the route in its legend."""
+        legend = self._legend(any(frames), moving)
+        pen = PixelPen(self._width, self._bottom(legend))
+        self._draw(pen, frames, legend)
+        return pen.image()
 
-    def _legend(self, width: int, searched: bool, moving: bool) -> Image.Image:
+    def svg(self, frames: Sequence[Frame | None]) -> str:
+        """The same picture as `draw` gives."""
+        legend = self._legend(any(frames), moving=False)
+        pen = SvgPen(self._width, self._bottom(legend))
+        self._draw(pen, frames, legend)
+        return pen.svg()
+
+    def _draw(self, pen: Pen, frames: Sequence[Frame | None], legend: dict[Layer, Point]) -> None:
+        for number, (panel, frame) in enumerate(zip(self.panels, frames, strict=True)):
+            pen.origin = tuple(self._pitch * divmod(number, self._columns)[::-1] + MARGIN)
+            panel.draw(pen, frame)
+        for layer, pen.origin in legend.items():
+            _key(pen, layer)
+
+    def _legend(self, searched: bool, moving: bool) -> dict[Layer, Point]:
+        """Where each entry goes."""
         present = {
             layer for panel in self.panels for layer in panel.raster.legend(searched, moving)
         }
-        strip = Image.new("RGB", (width, 4 * LINE), palette.PAPER)
-        pen, size, side = ImageDraw.Draw(strip), 13 * ZOOM, 14 * ZOOM
-        x, y = MARGIN, 0
-        for layer, (name, colour) in LEGEND.items():
-            if layer not in present:
-                continue
-            name += ", first to last" if layer == Layer.CLOSED else ""
-            length = 2 * side + text_width(name, size) + MARGIN
-            if x + length > width:
+        places: dict[Layer, Point] = {}
+        x, y = MARGIN, self._height
+        for layer in filter(present.__contains__, LEGEND):
+            length = 2 * SWATCH + text_width(_name(layer), SMALL_TEXT) + MARGIN
+            if x + length > self._width:
                 x, y = MARGIN, y + LINE + 2 * ZOOM
-            if layer in LETTERS:
-                _dot(pen, x + side, y + LINE / 2, 0.65 * side, colour, LETTERS[layer])
-            elif layer in (Layer.PATH, Layer.ROUTE):
-                pen.line([x, y + LINE // 2, x + 3 * side // 2, y + LINE // 2], colour, 3 * ZOOM)
-            else:
-                shares = np.linspace(0, 1, 3 * side // 2)[None].repeat(side, 0)
-                first = palette.CLOSED_FIRST if layer == Layer.CLOSED else colour
-                strip.paste(
-                    Image.fromarray(palette.blend(first, colour, shares)), (x, y + 3 * ZOOM)
-                )
-            write(pen, (x + 2 * side, y + 2 * ZOOM), name, palette.INK, size)
+            places[layer] = x, y
             x += length
-        return strip.crop((0, 0, width, y + LINE + MARGIN // 2))
+        return places
+
+    def _bottom(self, legend: dict[Layer, Point]) -> int:
+        return int(max((y + LINE for _, y in legend.values()), default=self._height)) + MARGIN // 2
 
 
 def save_gif(file: Path, images: Iterable[Image.Image], seconds_each: float) -> None:
@@ -154,13 +160,24 @@ def save_gif(file: Path, images: Iterable[Image.Image], seconds_each: float) -> 
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
 
 
-def _dot(
-    pen: ImageDraw.ImageDraw,
-    x: float,
-    y: float,
-    radius: float,
-    colour: palette.Colour,
-    letter: str = "",
-) -> None:
-    pen.ellipse([x - radius, y - radius, x + radius, y + radius], colour, palette.PAPER, ZOOM)
-    write(pen, (x, y), letter, palette.PAPER, round(1.25 * radius), bold=True, centred=True)
+def _name(layer: Layer) -> str:
+    return LEGEND[layer][0] + (", first to last" if layer == Layer.CLOSED else "")
+
+
+def _key(pen: Pen, layer: Layer) -> None:
+    """One entry of the legend."""
+    colour = LEGEND[layer][1]
+    if layer in LETTERS:
+        _mark(pen, (SWATCH, LINE / 2), 0.65 * SWATCH, layer)
+    elif layer in (Layer.PATH, Layer.ROUTE):
+        pen.line([(0, LINE // 2), (3 * SWATCH // 2, LINE // 2)], colour, 3 * ZOOM)
+    else:
+        first = palette.CLOSED_FIRST if layer == Layer.CLOSED else colour
+        shares = np.linspace(0, 1, 6)[None].repeat(4, 0)
+        pen.squares((0, 3 * ZOOM), palette.blend(first, colour, shares), SWATCH // 4)
+    pen.text((2 * SWATCH, 2 * ZOOM), _name(layer), palette.INK, SMALL_TEXT)
+
+
+def _mark(pen: Pen, at: Point, radius: float, layer: Layer) -> None:
+    pen.disc(at, radius, LEGEND[layer][1])
+    pen.text(at, LETTERS[layer], palette.PAPER, round(1.25 * radius), bold=True, centred=True)

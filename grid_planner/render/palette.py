@@ -3,6 +3,8 @@
 The hues are from Okabe and Ito's set for colour-blind readers. The layers differ in lightness too.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -35,3 +37,7 @@ def blend(first: Colour, last: Colour, shares: ArrayLike) -> NDArray[np.uint8]:
 def closed(order: ArrayLike) -> NDArray[np.uint8]:
     """Closed cells darken with the order in which they were closed, from 0 to 1."""
     return blend(CLOSED_FIRST, CLOSED_LAST, order)
+
+
+def css(colour: Sequence[int]) -> str:
+    return "#{:02x}{:02x}{:02x}".format(*colour)

@@ -21,7 +21,8 @@ class Frame:
 
     `open` and `closed` are the (column, row) of blocks that are `block` cells wide, and `order`
     says from 0 to 1 when each closed one was closed. `route` leads from the current cell back to
-    the start. `details` has the g, h and parent of each cell, for a small search.
+    the start. `details` has the g, h and parent of each cell, for a small search, and `figures`
+    says which of f, g and h to show.
     """
 
     step: int
@@ -32,6 +33,7 @@ class Frame:
     order: Floats
     route: Ints
     details: tuple[Events, ...] = ()
+    figures: str = ""
 
     @property
     def finished(self) -> bool:
@@ -83,6 +85,7 @@ class Playback:
             self._closes[closed] / trace.steps,
             trace.closed.cells[route].astype(np.intp),
             (trace.open_at(step), trace.closed_at(step)) if small else (),
+            trace.algorithm.figures,
         )
 
     def paced(self, most: int) -> list[int]:

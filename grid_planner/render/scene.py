@@ -46,6 +46,7 @@ LEGEND = {
     Layer.BAND: ("too close", palette.BAND),
     Layer.UNKNOWN: ("unknown", palette.UNKNOWN),
 }
+LETTERS = {Layer.START: "S", Layer.GOAL: "G", Layer.GAP: "!"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +74,12 @@ class Scene:
         return cls(
             attempt.snapshot.costmap, attempt.title, attempt.summary, *ends, path, reachable, gap
         )
+
+    @property
+    def is_maze(self) -> bool:
+        """Whether metres count cells, as in a text maze. Its cells are named by whole numbers."""
+        grid = self.costmap.grid
+        return grid.resolution == 1 and not any(grid.origin)
 
     def marks(self) -> list[tuple[Layer, Floats]]:
         """The single points that lie on the map."""
@@ -102,8 +109,8 @@ class Raster:
         low, high = scene.bounds()
         size = high + 1 - low
         self.block = block = max(math.ceil(size[0] / width), math.ceil(size[1] / height))
-        self._corner = low // block
-        self.width, self.height = (high // block + 1 - self._corner).tolist()
+        self.corner = low // block
+        self.width, self.height = (high // block + 1 - self.corner).tolist()
 
         costs, data = scene.costmap.costs, scene.costmap.grid.data
         dearest = self._shrink(np.where(data == UNKNOWN, np.uint8(0), costs), np.maximum)
@@ -121,11 +128,11 @@ class Raster:
 
     def locate(self, points: Floats) -> Floats:
         """Points in cell lengths as (x, y) in blocks, with y downwards."""
-        return np.asarray((points / self.block - self._corner) * (1, -1) + (0, self.height))
+        return np.asarray((points / self.block - self.corner) * (1, -1) + (0, self.height))
 
     def index(self, points: Floats | Ints) -> tuple[Ints, Ints, Mask]:
         """The rows and columns of those points that are in the picture, and which those are."""
-        x, y = ((points // self.block).astype(np.intp) - self._corner).T
+        x, y = ((points // self.block).astype(np.intp) - self.corner).T
         shown = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
         return self.height - 1 - y[shown], x[shown], shown
 
@@ -159,7 +166,7 @@ class Raster:
         return [layer for layer in LEGEND if layer in present]
 
     def _shrink(self, cells: NDArray[np.generic], merge: np.ufunc) -> NDArray[np.uint8]:
-        left, bottom = self._corner * self.block
+        left, bottom = self.corner * self.block
         cells = cells[
             bottom : bottom + self.height * self.block, left : left + self.width * self.block
         ]

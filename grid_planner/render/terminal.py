@@ -128,14 +128,15 @@ class Screen:
     def _head_of_queue(self, trace: Trace, step: int) -> Table:
         waiting = trace.open_at(step)
         table = Table(f"open: {len(waiting):,}", box=None, padding=(0, 0, 0, 1))
-        for name in "ghf":
+        for name in trace.algorithm.figures:
             table.add_column(
                 name, justify="right", style="bold" if name == trace.algorithm.ranks_by else ""
             )
-        head = waiting[:8]
-        centres = self.raster.scene.costmap.grid.centres(head.cells)
-        for centre, *values in zip(centres, head.g, head.h, head.f, strict=True):
-            table.add_row(place(centre), *(f"{value:.1f}" for value in values))
+        head, scene = waiting[:8], self.raster.scene
+        places = head.cells if scene.is_maze else scene.costmap.grid.centres(head.cells)
+        columns = (getattr(head, name) for name in trace.algorithm.figures)
+        for at, *values in zip(places, *columns, strict=True):
+            table.add_row(place(at), *(f"{value:.1f}" for value in values))
         return table
 
 

@@ -69,13 +69,16 @@ def test_json(run):
         ),
         ("plan maze.txt --algorithm fast", 2, "one of astar, dijkstra"),
         ("plan maze.txt --goal nan 0", 2, "finite"),
-        ("plan maze.txt --image maze.txt", 2, ".png or .gif"),
+        ("plan maze.txt --image maze.txt", 2, "must end in .png"),
         ("plan maze.txt --image gone/a.png", 2, "No such file"),
         ("plan maze.txt --goal -5 1e300 --image a.gif", 1, "goal_outside_map"),
         ("plan shut.txt --animate", 1, " S  ~ ### G"),
         ("compare shut.txt --image a.png", 1, "walled in"),
         ("plan maze.txt --\x1b[2J", 2, r"unrecognized arguments: --\x1b[2J"),
         ("plan maze.txt --a=\x1b[2J", 2, r"ambiguous option: --a=\x1b[2J"),
+        ("compare maze.txt --algorithms bfs fast", 2, "one of astar, dijkstra"),
+        ("plan maze.txt --resolution 0.1", 2, "only for a bare .png or .pgm"),
+        ("plan gone.png", 2, "No such file"),
         ("nav2-tree maze.txt", 2, "maze.txt: the tree has no ComputePathToPose"),
     ],
 )
@@ -108,9 +111,9 @@ def test_animation_shows_the_queue(run):
     frames = run("plan maze.txt --animate --connectivity 4").split("A*  ")[1:]
     assert frames[1].startswith("step 1 of ")
     assert re.search(r"open: 2 +g +h +f", frames[1])
-    assert re.search(r"\(0.5, 2.5\) +1.0 +3.0 +4.0", frames[1])
-    assert frames[-1].startswith(
-        f"{float(frames[-1].split()[0]):.2f} m, cost 6.0, {len(frames) - 1} expanded"
+    assert re.search(r"\(0, 2\) +1.0 +3.0 +4.0", frames[1])
+    assert re.match(
+        rf"6.00 m, cost 6.0, smoothed to 5.\d\d m, {len(frames) - 1} expanded", frames[-1]
     )
 
 

@@ -244,7 +244,8 @@ def test_everyday_variations_change_nothing(write, name, text, vary):
         ("m.map", MOVING_AI.replace("height 2", "height 3"), "3×3 cells, but 3×2"),
         ("m.map", MOVING_AI.replace("2", "99999").replace("3", "99999"), "100 million"),
         ("m.map", MAZE, "first four lines"),
-        ("m.pgm", "", "map_server .yaml"),
+        ("m.pgm", "", "has no scale"),
+        ("m.jpg", "", "map_server's .yaml"),
     ],
     ids=lambda value: str(value)[-20:],
 )

@@ -24,7 +24,7 @@ def rows(events):
 def play(trace):
     """Check each step, and yield it with the open and the closed cells."""
     algorithm, openings = trace.algorithm, rows(trace.opened)[::-1]
-    rank = {"f": lambda g, h: g + h, "h": lambda g, h: h}[algorithm.ranks_by]
+    rank = {"f": lambda g, h: g + h, "g": lambda g, h: g, "h": lambda g, h: h}[algorithm.ranks_by]
     _, start, _, g, h = openings.pop()
     waiting, done = {start: (g, h)}, {}
     for number, (step, cell, parent, g, h) in enumerate(rows(trace.closed), 1):
