@@ -79,10 +79,6 @@ class Status:
     def waiting(cls, error: PlanningError) -> "Status":
         return cls(State.WAITING, error.code, f"the goal is waiting: {error}")
 
-    def replanning(self) -> "Status":
-        """The status while the path that this describes is being replaced."""
-        return replace(self, state=State.PLANNING, comparison=(), number=_next_number())
-
     def with_picture(self, attempt: Attempt, frame: str) -> "Status":
         """The same status with another attempt to draw."""
         explained = not isinstance(attempt.result, NoPath)

@@ -127,7 +127,8 @@ class Tracker:
             self._report(attempt, frame, restart=True)
         elif isinstance(result, PlanningError):
             if isinstance(result, Timeout) and is_clear:
-                self._keep_path(f"the path is kept, since it is still clear: {result}")
+                self.status = replace(self.status, state=State.FOLLOWING)
+                self._effects.append(ev.Warn(f"the path is kept, since it is clear: {result}"))
             elif self.status.state is not State.FAILED or self.status.code != result.code:
                 goal.route = None
                 self._fail(attempt, frame, restart=search.purpose is Purpose.RESTART)
@@ -135,7 +136,7 @@ class Tracker:
                 # The same failure, but its reason may have changed with the map.
                 self._effects.append(ev.Explain(self.status.number, attempt))
         elif search.purpose is Purpose.IMPROVE and result.unchanged and is_clear:
-            pass
+            return  # The robot stays on the path that it has.
         elif self._is_clear(new := PublishedPath(attempt, frame, goal.request)):
             goal.route = result
             self._follow(new, restart=search.purpose is Purpose.RESTART)
@@ -144,12 +145,9 @@ class Tracker:
 
     def _take_action(self, request: int, result: Attempt | ev.Failure, frame: str) -> None:
         """A path replaces the topic's goal, and a failure leaves that alone."""
-        if not isinstance(result, Attempt) or result.plan is None:
-            if self.has_goal:
-                return
-            if self._is_timed_out_replan(result):
-                self._keep_path()
-                return
+        has_failed = not isinstance(result, Attempt) or result.plan is None
+        if has_failed and (self.has_goal or self._is_timed_out_replan(result)):
+            return
         self._end_goal()
         self.owner = request
         if not isinstance(result, Attempt):
@@ -194,11 +192,10 @@ class Tracker:
 
     def _check_arrival(self) -> None:
         path, robot = self.path, self._located()
-        if not (path and robot and robot.drives and self.status.state is State.FOLLOWING):
+        if not (path and robot and robot.drives and robot.frame == path.frame):
             return
-        if robot.frame == path.frame and path.ends_within(
-            self._settings.arrival_distance, robot.pose
-        ):
+        near = self._settings.arrival_distance
+        if self.status.state is State.FOLLOWING and path.ends_within(near, robot.pose):
             self._stop_search()
             if self._goal:
                 self._goal.arrived, self._goal.due = True, Purpose.NONE
@@ -249,8 +246,12 @@ class Tracker:
         """Interrupt any search with a new one. The path stays out meanwhile."""
         self._stop_search()
         goal.due = max(goal.due, purpose)
-        if not (goal.arrived or goal.held):
-            self.status = self.status.replanning() if self.path else Status.planning()
+        if goal.arrived or goal.held:
+            return
+        if path := self.path:
+            self.status = replace(Status.following(path.attempt, path.frame), state=State.PLANNING)
+        else:
+            self.status = Status.planning()
 
     def _stop_search(self) -> None:
         if self._search:
@@ -267,12 +268,6 @@ class Tracker:
         self.path, self.status = path, Status.following(path.attempt, path.frame)
         self._effects.append(ev.Publish(path.plan, path.frame))
         self._report(path.attempt, path.frame, restart)
-
-    def _keep_path(self, warning: str = "") -> None:
-        if self.status.state is State.PLANNING:
-            self.status = replace(self.status, state=State.FOLLOWING)
-        if warning:
-            self._effects.append(ev.Warn(warning))
 
     def _fail(self, result: Attempt | ev.Failure, frame: str = "", restart: bool = False) -> None:
         self._empty(Status.failed(result, frame))
@@ -297,8 +292,9 @@ class Tracker:
     def _located(self) -> ev.RobotLocated | None:
         """The robot, if it is known in the map's frame."""
         robot = self._robot
-        known = isinstance(robot, ev.RobotLocated) and robot.frame == self.revision.frame
-        return robot if known and isinstance(robot, ev.RobotLocated) else None
+        if isinstance(robot, ev.RobotLocated) and robot.frame == self.revision.frame:
+            return robot
+        return None
 
     def _is_clear(self, path: PublishedPath) -> bool:
         robot = self._located()

@@ -1,11 +1,17 @@
 """The installed planner node in another process, with a client on each of its topics."""
 
+import signal
+import sys
+from contextlib import contextmanager
+
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped
 from nav_msgs.msg import OccupancyGrid, Odometry, Path
 from rcl_interfaces.srv import GetParameters
 from rclpy.duration import Duration
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from samples import ROOT
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 from visualization_msgs.msg import MarkerArray
@@ -13,6 +19,9 @@ from visualization_msgs.msg import MarkerArray
 from grid_planner.ros.demo.client import Client, stamped
 from grid_planner.ros.support import convert
 from grid_planner.ros.support.topics import LATCHED
+
+DEEP = QoSProfile(depth=1000)  # For bursts.
+LATE = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 class Rig(Client):
@@ -24,6 +33,7 @@ class Rig(Client):
         self.paths = self.collect(Path, "plan")
         self.reports = self.collect(DiagnosticArray, "diagnostics")
         self.robot = self.planner = None
+        self.troubled = False  # Whether to start troubled_node.py in place of the planner.
         self.node.create_timer(0.03, self._publish_odometry)
 
     def __exit__(self, *exception):
@@ -34,8 +44,24 @@ class Rig(Client):
     def log(self):
         return self._log_file.read_text()
 
-    def start_planner(self, **parameters):
-        self.planner = self.start("planner_node", **parameters)
+    def command(self, executable):
+        if self.troubled:
+            return [sys.executable, ROOT / "test/ros/troubled_node.py", self._log_file.parent]
+        return super().command(executable)
+
+    @contextmanager
+    def trouble(self, step, how):
+        """Make a step "stall" or "raise". Gives a function that waits until it is reached."""
+        switch, reached = (self._log_file.with_name(f"{step}.{end}") for end in (how, "reached"))
+        reached.unlink(missing_ok=True)
+        switch.touch()
+        try:
+            yield lambda: self.wait(reached.exists, f"the step {step}")
+        finally:
+            switch.unlink()
+
+    def start_planner(self, ros_arguments=(), **parameters):
+        self.planner = self.start("planner_node", ros_arguments, **parameters)
         self.wait(lambda: self.node.count_publishers("plan") and self.reports, "the planner")
         return self
 
@@ -86,6 +112,19 @@ class Rig(Client):
     def next_path(self):
         return poses_of(self.wait(lambda: self.paths, "a path").pop(0))
 
+    def emptied(self):
+        """Wait until the newest path is empty."""
+        self.wait(lambda: self.paths and not self.paths[-1].poses, "an empty path")
+        self.paths.clear()
+
+    def latched(self, kind, topic):
+        """The first message that a late subscriber gets."""
+        messages = []
+        subscription = self.node.create_subscription(kind, topic, messages.append, LATE)
+        self.wait(lambda: messages, f"a message on {topic}")
+        self.node.destroy_subscription(subscription)
+        return messages[0]
+
     def report(self, text="", **expected):
         """The newest diagnostics, once they have these values and this text."""
 
@@ -119,6 +158,21 @@ class Rig(Client):
     def _publish_odometry(self):
         if self.robot:
             self._publishers["odom"].publish(self.robot)
+
+
+@contextmanager
+def paused(process):
+    """Keep a process from reading its messages, so that it finds them all at once."""
+    process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        process.send_signal(signal.SIGCONT)
+
+
+def status(text):
+    """A condition for `Rig.layers`: the status line has this text."""
+    return lambda layers: "status" in layers and text in layers["status"][0].text
 
 
 def poses_of(path):

@@ -5,9 +5,10 @@ import time
 
 import numpy as np
 import pytest
+from builtin_interfaces.msg import Time
 from nav_msgs.msg import OccupancyGrid
 from rclpy.qos import QoSProfile, ReliabilityPolicy
-from rig import occupancy
+from rig import occupancy, paused
 from samples import BARE, grid_with
 from std_msgs.msg import Header
 
@@ -212,3 +213,43 @@ def test_tables_arrive_in_the_background(ros):
             break
     assert int(latest["expanded"]) < int(plain["expanded"]) / 4
     assert latest["cost"] == plain["cost"]
+
+
+def test_a_patch_in_the_wrong_frame_before_the_first_map_is_not_applied(ros):
+    update = pytest.importorskip("map_msgs.msg").OccupancyGridUpdate
+    for column, frame in ((1, "attic"), (3, "map")):
+        header = Header(frame_id=frame, stamp=Time(sec=101))
+        ros.send(update(header=header, x=column, width=1, height=1, data=[100]), "map_updates")
+    message = occupancy(5, 1, [0] * 5)
+    message.header.stamp.sec = 100
+    ros.send(message, "map", LATCHED)
+    ros.logged("map update refused: it is in 'attic'")
+    assert list(ros.latched(OccupancyGrid, "grid_planner/costmap").data) == [0, 0, 0, 100, 0]
+
+
+def test_a_burst_of_patches_is_all_applied(troubled):
+    ros, update = troubled, pytest.importorskip("map_msgs.msg").OccupancyGridUpdate
+    patches = ros.publisher(update, "map_updates", QoSProfile(depth=2000))
+    costmaps = ros.collect(OccupancyGrid, "grid_planner/costmap")
+    with ros.trouble("read_map", "stall") as reached:  # The node reads nothing meanwhile.
+        ros.publisher(OccupancyGrid, "map", LATCHED).publish(occupancy(1500, 1, [0] * 1500))
+        reached()
+        for column in range(1500):
+            patches.publish(update(x=column, width=1, height=1, data=[100]))
+        ros.idle(0.3)
+    ros.wait(lambda: costmaps and min(costmaps[-1].data) == 100, "every patch")
+    assert "lost" not in ros.log
+
+
+def test_patches_that_dds_drops_are_reported_until_the_next_map(ros):
+    update = pytest.importorskip("map_msgs.msg").OccupancyGridUpdate
+    ros.send_map(grid_with(100, 100))
+    patch = update(width=100, height=100, data=[0] * 10_000)
+    ros.send(patch, "map_updates", 1)
+    with paused(ros.planner):  # The sender's queue of one overflows.
+        for _ in range(3000):
+            ros.publisher(update, "map_updates").publish(patch)
+    ros.send(patch, "map_updates")
+    ros.report("map updates were lost")
+    ros.send_map(grid_with(100, 100))
+    ros.wait(lambda: "lost" not in ros.reports[-1].status[0].message, "the problem to go")

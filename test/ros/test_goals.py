@@ -81,21 +81,33 @@ def test_an_all_zero_quaternion_is_no_rotation(ros):
     assert ros.next_path()[-1].tolist() == [0.5, 4.5, 0]
 
 
-def test_a_newer_goal_cancels_a_long_search_and_a_timeout_leaves_the_node_well(ros):
-    ros.set(algorithm="theta_star", heuristic_weight=0, max_planning_time=600)
+def test_a_newer_goal_cancels_a_long_search(troubled):
+    ros = troubled
+    ros.set(algorithm="dijkstra", max_planning_time=600)
     ros.estimate(0.5, 0.5)
     ros.send_map(grid_with(4000, 4000))
     ros.plan_to(1.5, 0.5)
-    ros.send_goal(3999.5, 3999.5)
-    ros.idle(0.1)
-    assert not ros.paths
-    assert ros.plan_to(2.5, 0.5)[-1, 0] == 2.5
-    ros.set(algorithm="dijkstra", max_planning_time=0.02)
-    ros.next_path()
-    assert not len(ros.plan_to(3999.5, 3999.5))
-    ros.report(code="timeout")
+    with ros.trouble("crawl", "stall") as reached:  # Run to its end, this would take two minutes.
+        ros.send_goal(3999.5, 3999.5)
+        reached()
+        ros.report(state="planning")
+        assert ros.plan_to(2.5, 0.5)[-1, 0] == 2.5
+
+
+def test_a_timeout_leaves_the_node_well_and_a_clear_path_out(ros):
+    ros.estimate(0.5, 0.5)
+    ros.send_map(grid_with(9, 9))
+    ros.set(max_planning_time=1e-6)
+    assert not len(ros.plan_to(8.5, 0.5))
+    ros.report(state="failed", code="timeout")
     ros.set(max_planning_time=600)
-    assert ros.next_path()[-1, 0] == 3999.5
+    assert ros.next_path()[-1, 0] == 8.5
+    ros.set(max_planning_time=1e-6)
+    ros.report("the path is kept", state="following", code="ok")
+    assert not ros.paths
+    ros.send_map(grid_with(9, 9, [(4, 0)]))
+    ros.emptied()
+    ros.report(state="failed", code="timeout")
 
 
 def test_parameters(ros):
@@ -164,10 +176,8 @@ def test_cancel_empties_the_path_and_ends_replanning(ros):
 
 
 def test_the_costmap_goes_to_a_late_subscriber(rig):
-    grid = grid_with(30, 20, [(10, 10)], 0.05)
-    rig.start_planner().send_map(grid)
-    costmaps = rig.collect(OccupancyGrid, "grid_planner/costmap")
-    data = rig.wait(lambda: costmaps, "the cost map")[0].data
+    rig.start_planner().send_map(grid_with(30, 20, [(10, 10)], 0.05))
+    data = rig.latched(OccupancyGrid, "grid_planner/costmap").data
     assert np.reshape(data, (20, 30))[10, [10, 14, 20, 29]].tolist() == [100, 99, 42, 0]
 
 
@@ -206,6 +216,8 @@ def test_a_paused_simulator_plans_and_a_reset_one_drops_the_goal(rig):
     rig.start_planner(**BARE, use_sim_time=True, pose_timeout=0.2)
     rig.report("nothing publishes /clock")
     set_clock(100)
+    # The rig has remapped /clock into its namespace.
+    rig.wait(lambda: "/clock" not in rig.reports[-1].status[0].message, "the warning to go")
     rig.send_map(grid_with(5, 5))
     rig.place_robot(0.5, 0.5)
     rig.robot = None

@@ -1,6 +1,7 @@
 """Nav2's actions over DDS."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -11,69 +12,15 @@ import pytest
 import yaml
 from action_msgs.msg import GoalStatus
 from nav_msgs.srv import GetPlan
-from rclpy.action import ActionClient
-from rig import poses_of
+from navigator import Navigator, ToPose
+from rig import paused, poses_of
 from samples import ROOT, grid_with
 
 from grid_planner import Grid, Planner
 from grid_planner.ros.demo.client import stamped
+from grid_planner.ros.servers.pool import MAX_REQUESTS, WORKERS
 
-actions = pytest.importorskip("nav2_msgs.action")
-ToPose, ThroughPoses = actions.ComputePathToPose, actions.ComputePathThroughPoses
-NAMES = {ToPose: "compute_path_to_pose", ThroughPoses: "compute_path_through_poses"}
 ALL = slice(None)
-
-
-class Navigator:
-    def __init__(self, rig):
-        self.rig = rig
-        self.clients = {
-            kind: ActionClient(rig.node, kind, f"grid_planner/{name}")
-            for kind, name in NAMES.items()
-        }
-        rig.wait(
-            lambda: all(each.server_is_ready() for each in self.clients.values()), "the actions"
-        )
-
-    def send(self, *stops, through=False, start=None, frame="map", planner_id=""):
-        kind = ThroughPoses if through else ToPose
-        goal = kind.Goal(
-            planner_id=planner_id, use_start=start is not None, start=stamped(*start or (0, 0))
-        )
-        poses = [stamped(*stop, frame=frame) for stop in stops]
-        if not through:
-            goal.goal = poses.pop()
-            if poses:
-                goal.viapoints = poses
-        elif isinstance(goal.goals, list):
-            goal.goals = poses
-        else:
-            goal.goals.header.frame_id = frame
-            goal.goals.goals = [stamped(*stop, frame="") for stop in stops]
-        return self.finish(self.clients[kind].send_goal_async(goal))
-
-    def result(self, handle):
-        return self.finish(handle.get_result_async())
-
-    def path(self, *stops, **options):
-        response = self.result(self.send(*stops, **options))
-        assert response.status == GoalStatus.STATUS_SUCCEEDED
-        assert getattr(response.result, "error_code", 0) == 0
-        assert getattr(response.result, "last_reached_index", -1) == -1
-        assert response.result.planning_time.sec or response.result.planning_time.nanosec
-        return poses_of(response.result.path)
-
-    def fails(self, code, text, *stops, **options):
-        response = self.result(self.send(*stops, **options))
-        assert response.status == GoalStatus.STATUS_ABORTED
-        assert not response.result.path.poses
-        if os.environ.get("GRID_PLANNER_NAV2", os.environ.get("ROS_DISTRO")) != "humble":
-            assert response.result.error_code == code
-            assert text in response.result.error_msg
-
-    def finish(self, future):
-        self.rig.wait(future.done, "the action server")
-        return future.result()
 
 
 @pytest.mark.parametrize("through", [False, True])
@@ -194,3 +141,76 @@ def test_a_navigation_as_bt_navigator_runs_it(rig):
     assert nav.result(waiting).status == GoalStatus.STATUS_CANCELED
     publish()
     assert nav.path(goal)[-1, :2].tolist() == list(goal)
+
+
+def test_plan_and_the_state_agree_through_mixed_requests(ros):
+    nav = Navigator(ros)
+    ros.send_map(grid_with(9, 9))
+    ros.place_robot(0.5, 0.5)
+    ros.plan_to(8.5, 0.5)
+    nav.path((0.5, 8.5))
+    assert ros.next_path()[-1, 1] == 8.5
+    ros.report(state="following", code="ok")
+    nav.fails(204, "off the map", (20, 0.5))
+    ros.emptied()
+    ros.report(state="failed", code="goal_outside_map")
+    ros.send_map(grid_with(9, 9, [(8, 8)]))
+    ros.idle(0.2)
+    assert not ros.paths
+
+    nav.path((0.5, 8.5))
+    ros.send_map(grid_with(9, 9, [(0, 4)]))
+    ros.emptied()
+    ros.report(state="failed", code="path_blocked")
+
+
+def test_a_waiting_action_is_cancelled_at_once(troubled):
+    nav = Navigator(troubled)
+    troubled.send_map(grid_with(9, 9))
+    troubled.estimate(0.5, 0.5)
+    with troubled.trouble("plan", "stall"):
+        *running, waiting = (nav.send((x + 0.5, 0.5)) for x in range(WORKERS + 1))
+        for handle in (waiting, running.pop()):
+            assert nav.finish(handle.cancel_goal_async()).goals_canceling
+            assert nav.result(handle).status == GoalStatus.STATUS_CANCELED
+    assert {nav.result(each).status for each in running} == {GoalStatus.STATUS_SUCCEEDED}
+    troubled.idle(0.2)
+    assert poses_of(troubled.paths[-1])[-1, 0] == WORKERS - 1.5
+
+
+def test_a_burst_of_actions_is_answered_or_refused(troubled):
+    nav, extra = Navigator(troubled), 5
+    troubled.send_map(grid_with(9, 9))
+    troubled.estimate(0.5, 0.5)
+    with troubled.trouble("plan", "stall"):
+        with paused(troubled.planner):
+            sent = [nav.begin((8.5, 0.5)) for _ in range(MAX_REQUESTS + extra)]
+        results = [nav.finish(each).get_result_async() for each in sent]
+        for refused in results[-extra:]:
+            assert nav.finish(refused).status == GoalStatus.STATUS_ABORTED
+        troubled.report("busy: 100 requests")
+    assert {nav.finish(each).status for each in results[:-extra]} == {GoalStatus.STATUS_SUCCEEDED}
+
+
+def test_open_actions_are_aborted_before_the_node_exits(troubled):
+    nav = Navigator(troubled)
+    troubled.set(algorithm="dijkstra", max_planning_time=600)
+    troubled.send_map(grid_with(2000, 2000))
+    troubled.estimate(0.5, 0.5)
+    with troubled.trouble("crawl", "stall") as reached:
+        results = [nav.send((1999.5, 1999.5)).get_result_async() for _ in range(WORKERS + 1)]
+        reached()
+        troubled.planner.send_signal(signal.SIGINT)
+        assert {nav.finish(each).status for each in results} == {GoalStatus.STATUS_ABORTED}
+        assert troubled.planner.wait(30) == 0
+
+
+def test_an_action_that_raises_is_aborted_with_the_reason(troubled):
+    nav = Navigator(troubled)
+    troubled.send_map(grid_with(9, 9))
+    troubled.estimate(0.5, 0.5)
+    nav.path((8.5, 0.5))
+    with troubled.trouble("plan", "raise"):
+        nav.fails(200, "MemoryError", (8.5, 0.5))
+    troubled.emptied()
+    troubled.report(state="failed", code="internal_error")

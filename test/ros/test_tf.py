@@ -3,8 +3,11 @@
 import math
 
 import pytest
+from builtin_interfaces.msg import Time
 from geometry_msgs.msg import TransformStamped
+from nav_msgs.srv import GetPlan
 from rclpy.qos import DurabilityPolicy, QoSProfile
+from rig import poses_of
 from samples import grid_with
 
 from grid_planner.ros.demo.client import stamped
@@ -93,3 +96,41 @@ def test_a_missing_frame_is_named(ros):
     ros.set(start_source="tf", robot_base_frame="chassis")
     ros.send_map(grid_with(3, 3))
     ros.report("no transform from 'chassis' to 'map'")
+
+
+@pytest.mark.parametrize("interface", ["topic", "service", "action"])
+def test_a_goal_on_the_robot_that_is_resent_with_its_first_stamp_stays_put(ros, interface):
+    def ask(x, stamp, frame="base_link"):
+        """Where the path ends, if there is one."""
+        goal = stamped(x, 0, frame=frame)
+        goal.header.stamp = stamp
+        if interface == "topic":
+            ros.paths.clear()
+            ros.send(goal, "goal_pose")
+            path = ros.next_path()
+        elif interface == "service":
+            request = GetPlan.Request(goal=goal)
+            path = poses_of(ros.call(GetPlan, "grid_planner/get_plan", request).plan)
+        else:
+            handle = nav.send((x, 0), frame=frame, stamp=stamp)
+            path = poses_of(nav.result(handle).result.path)
+        return path[-1, 0] if len(path) else None
+
+    nav = pytest.importorskip("navigator").Navigator(ros) if interface == "action" else None
+    ros.set(replan="never")
+    ros.send_map(grid_with(20, 1))
+    latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+    fixed = [transform("base_footprint", name, 0, 0) for name in ("base_link", "camera")]
+    ros.send(TFMessage(transforms=fixed), "tf_static", latched)
+    timer = broadcast(ros, transform("map", "base_footprint", 0.5, 0.5))
+    first = ros.node.get_clock().now().to_msg()
+    assert ask(8, first) == 8.5
+
+    # Fifteen seconds later by TF's stamps, the robot is 3 m further on.
+    timer.cancel()
+    broadcast(ros, transform("map", "base_footprint", 3.5, 0.5), offset=15)
+    assert ask(8, first) == 8.5
+    assert ask(9, first) is None
+    assert ask(9, first, "camera") is None
+    ros.logged("as of the pose's stamp")
+    assert ask(8, Time()) == 11.5

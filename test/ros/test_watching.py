@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from geometry_msgs.msg import Point, PointStamped
 from nav_msgs.msg import OccupancyGrid, Odometry
-from rig import cells_of
+from rig import cells_of, status
 from samples import BARE, bare, grid_with
 from std_msgs.msg import Header
 
@@ -16,10 +16,6 @@ from grid_planner.ros.support import convert
 from grid_planner.ros.support.topics import LATCHED
 
 ALL = slice(None)
-
-
-def status(text):
-    return lambda layers: "status" in layers and text in layers["status"][0].text
 
 
 def click(rig, x, y):

@@ -68,12 +68,12 @@ class Client:
         self._context.try_shutdown()
 
     def start(
-        self, executable: str, remap: Sequence[str] = (), **parameters: object
+        self, executable: str, ros_arguments: Sequence[str] = (), **parameters: object
     ) -> "subprocess.Popen[bytes]":
         """Start `planner_node` or `sandbox_node`."""
         private = [f"/{topic}:={topic}" for topic in ("tf", "tf_static", "clock", "diagnostics")]
-        command = [sys.executable, "-m", f"grid_planner.ros.{executable}", "--ros-args"]
-        for rule in (f"__ns:={self.namespace}", *private, *remap):
+        command = [*self.command(executable), "--ros-args", *ros_arguments]
+        for rule in (f"__ns:={self.namespace}", *private):
             command += ["-r", rule]
         for name, value in parameters.items():
             command += ["-p", f"{name}:={value}"]
@@ -83,6 +83,9 @@ class Client:
             subprocess.Popen(command, cwd=home, stdout=self._log, stderr=self._log)
         )
         return self.processes[-1]
+
+    def command(self, executable: str) -> list[str]:
+        return [sys.executable, "-m", f"grid_planner.ros.{executable}"]
 
     def collect(
         self, kind: type, topic: str, qos: QoSProfile | int = 20, raw: bool = False

@@ -40,11 +40,11 @@ class Locator:
         """Where the goal and the robot are now, as events for the tracker."""
         events: list[Event] = []
         try:
-            self._robot.poll()
             frame = self._maps.frame()
             events += self.goals.locate(frame)
             events.append(RobotLocated(self._robot.locate(frame), frame, self._robot.drives))
         except (NoMap, NoStart) as error:
+            self._robot.poll()  # With no map too, so that a pose's age is known when one comes.
             events.append(InputMissing(error.with_traceback(None)))
         return events
 

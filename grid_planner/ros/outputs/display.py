@@ -58,7 +58,7 @@ class Display:
         self._ticked = time.monotonic()
         self._picture: _Picture | None = None
         self._superseded = Event()  # Set when another attempt is to be drawn.
-        self._recording: tuple[Attempt, int, Scene, Playback | None] | None = None  # The worker's.
+        self._recording: tuple[Attempt, int, Scene, Playback | None] | None = None
         for name, action in (
             ("pause", self._replay.toggle_pause),
             ("step", self._replay.single_step),
@@ -74,8 +74,9 @@ class Display:
         self._draw()
 
     def show(self, status: Status, replays: int) -> None:
-        """Draw this status. The replay restarts if `replays` has changed."""
-        restart = replays != self._replays or status.frame != self._status.frame
+        """Draw this status. The replay restarts if `replays` or the map's frame has changed."""
+        has_moved = self._replay.attempt is not None and status.frame != self._status.frame
+        restart = replays != self._replays or has_moved
         self._status, self._replays = status, replays
         self._show_attempt(restart)
         self._draw()
@@ -116,7 +117,9 @@ class Display:
 
     def _draw(self) -> None:
         status, attempt, old = self._status, self._replay.attempt, self._picture
-        grid, frame = (attempt.snapshot.grid, status.frame) if attempt else self._map
+        grid, frame = self._map if status.caption else (NO_MAP, "map")
+        if attempt:
+            grid, frame = attempt.snapshot.grid, status.frame
         picture = _Picture(
             attempt, self._replay.step, status.caption, status.comparison, grid, frame, self._budget
         )
@@ -124,7 +127,7 @@ class Display:
             return
         if old and old.attempt is not attempt:
             self._superseded.set()
-            self._superseded = Event()
+            self._superseded, self._recording = Event(), None
         self._picture = picture
         self._topic.update(partial(self._message, picture, self._superseded))
 
@@ -133,7 +136,6 @@ class Display:
         # With no stamp, RViz uses the latest transform, whichever clock it is on.
         maker = markers.Markers(Header(frame_id=picture.frame), picture.grid)
         if picture.attempt is None:
-            self._recording = None
             shapes = [maker.notice(picture.caption)] if picture.caption else []
         else:
             try:
@@ -149,9 +151,10 @@ class Display:
     def _record(
         self, attempt: Attempt, budget: int, cancel: Event
     ) -> tuple[Scene, Playback | None]:
-        if not self._recording or self._recording[:2] != (attempt, budget):
-            self._recording = None  # Free the old one first.
+        recording = self._recording
+        if not recording or recording[:2] != (attempt, budget):
+            recording = self._recording = None  # It can be large, so it is freed first.
             trace = attempt.trace(cancel)
             playback = Playback.within(trace, budget) if trace else None
-            self._recording = attempt, budget, Scene.of(attempt), playback
-        return self._recording[2:]
+            recording = self._recording = attempt, budget, Scene.of(attempt), playback
+        return recording[2:]

@@ -158,7 +158,7 @@ class Nav2Actions:
         done, result = ActionDone(number, attempt, request.frame), attempt.result
         if isinstance(result, PlanningError):
             self._tell_tracker(done, result)
-            str(result)
+            str(result)  # Works out the explanation, which the executor then only reads.
             return result
         self._dispatcher.dispatch(done)
         header = convert.header_now(self._node, request.frame)

@@ -40,6 +40,7 @@ class RequestPlanner:
         return self._snapshots.store.frame
 
     def check_clock(self) -> None:
+        """See `Locator.check_clock`."""
         self._locator.check_clock()
 
     def read(
@@ -56,24 +57,24 @@ class RequestPlanner:
     def request(self, query: Query, frame: str) -> Request:
         return Request(query, frame, self._snapshots.store.revision)
 
-    def snapshot(self, request: Request, cancel: Event) -> Snapshot:
-        """The map to plan on. For workers. Raises `PlanningError`."""
+    def snapshot(self, request: Request, cancel: Event) -> tuple[Snapshot, int]:
+        """The map to plan on, and its revision. For workers. Raises `PlanningError`."""
         revision = self._snapshots.wait_for(request.revision, cancel)
         if revision.snapshot is None:
             raise NoMap(str(revision.error))
         if revision.frame != request.frame:
             frames = f"from '{request.frame}' to '{revision.frame}'"
             raise NoTransform(f"the map's frame changed {frames}")
-        return revision.snapshot
+        return revision.snapshot, revision.number
 
     def plan(self, request: Request, cancel: Event) -> Attempt:
         """For workers. If the way is blocked, this may wait for a newer map and try once more."""
-        newer, wait = request.revision + 1, self.settings.blocked_wait
-        attempt = Attempt.run(self.snapshot(request, cancel), request.query, cancel)
+        snapshot, revision = self.snapshot(request, cancel)
+        attempt, wait = Attempt.run(snapshot, request.query, cancel), self.settings.blocked_wait
         if (
             wait
             and isinstance(attempt.result, BLOCKED)
-            and self._snapshots.wait_for(newer, cancel, wait).number >= newer
+            and self._snapshots.wait_for(revision + 1, cancel, wait).number > revision
         ):
-            attempt = Attempt.run(self.snapshot(request, cancel), request.query, cancel)
+            attempt = Attempt.run(self.snapshot(request, cancel)[0], request.query, cancel)
         return attempt

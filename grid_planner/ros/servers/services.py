@@ -58,7 +58,8 @@ class Services:
 
     async def _compare(self, call: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         def work() -> tuple[list[Attempt], str]:
-            attempts = compare(self._planner.snapshot(request, cancel), request.query, cancel)
+            snapshot, _ = self._planner.snapshot(request, cancel)
+            attempts = compare(snapshot, request.query, cancel)
             failures = dict.fromkeys(each.summary for each in attempts if not each.plan)
             return attempts, "\n".join([as_text(comparison(attempts)), *failures])
 

@@ -47,29 +47,28 @@ def check_names(argv: Sequence[str], node: str, names: Collection[str]) -> None:
     """Refuse an unknown parameter that is meant for this node.
 
     That is any under the node's own name or given by `-p`. Under a wildcard it may be another
-    node's, so it is refused only if it looks like one of ours that has not been given.
+    node's, so it is refused only if it looks like one of ours that the same file lacks.
     """
     known = [*names, *BUILT_IN]
-    given = [
-        (key, section.is_shared, f"in {file}")
-        for file in _ros_arguments(argv, "--params-file")
-        for section in _read(file)
-        if section.matches(node)
-        for key in section.keys
-    ]
+
+    def check(key: str, source: str, only_if_like: Collection[str] | None = None) -> None:
+        if key in known or key.startswith("qos_overrides."):
+            return
+        meant = _misspelling_of(key, known if only_if_like is None else only_if_like)
+        if meant or only_if_like is None:
+            hint = f"; did you mean {meant}?" if meant else ""
+            raise InputError(f"{node} has no parameter '{key}' ({source}){hint}")
+
+    for file in _ros_arguments(argv, "--params-file"):
+        sections = [each for each in _read(file) if each.matches(node)]
+        missing = set(known).difference(*(each.keys for each in sections))
+        for section in sections:
+            for key in section.keys:
+                check(key, f"in {file}", missing if section.is_shared else None)
     for rule in _ros_arguments(argv, "-p", "--param"):
         target, _, key = rule.partition(":=")[0].rpartition(":")
         if not target or _Section(f"/{target.lstrip('/')}", ()).matches(node):
-            given.append((key, False, "given by -p"))
-
-    missing = set(known) - {key for key, _, _ in given}
-    for key, is_shared, source in given:
-        if key in known or key.startswith("qos_overrides."):
-            continue
-        meant = _misspelling_of(key, missing if is_shared else known)
-        if meant or not is_shared:
-            hint = f"; did you mean {meant}?" if meant else ""
-            raise InputError(f"{node} has no parameter '{key}' ({source}){hint}")
+            check(key, "given by -p")
 
 
 def check_sections(argv: Sequence[str], node: str, names: Collection[str]) -> list[str]:
@@ -107,7 +106,7 @@ def _is_misnamed(section: _Section, node: str) -> bool:
     if section.node_name == name:
         return section.pattern == f"/{name}"
     # planner_1 and planner_2 are two nodes.
-    differs = section.node_name.rstrip("0123456789") != name.rstrip("0123456789")
+    differs = section.node_name.rstrip("_0123456789") != name.rstrip("_0123456789")
     return differs and _misspelling_of(section.node_name, [name]) is not None
 
 

@@ -37,7 +37,7 @@ def path_bytes(header: Header, poses: Floats) -> bytes:
     rows.view("<u8")[:, :-7] = padded.view("<u8")
     rows[:, -7:-5] = poses[:, :2]
     rows[:, -2], rows[:, -1] = np.sin(poses[:, 2] / 2), np.cos(poses[:, 2] / 2)
-    return LITTLE_ENDIAN + _aligned(start + head, 8) + rows.ravel()[len(padded) :].tobytes()
+    return b"".join([LITTLE_ENDIAN, _aligned(start + head, 8), rows.ravel()[len(padded) :].data])
 
 
 def path_message(header: Header, poses: Floats) -> Path:
