@@ -61,7 +61,10 @@ class Markers:
 
     def notice(self, text: str) -> Shape:
         """The status line when there is no search to draw."""
-        return self._caption("status", 0, "\n".join(textwrap.wrap(text, 60)))
+        lines = textwrap.wrap(text, 60)
+        y = self._grid.height + self._letter * (len(lines) + 1) / 2  # RViz centres the text.
+        above = np.array([self._grid.width / 2, y])
+        return self._text("status", 1, above, "\n".join(lines), self._letter)
 
     def comparison(self, attempts: Sequence[Attempt]) -> Iterator[Shape]:
         for number, attempt in enumerate(attempts):
