@@ -2,6 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
+DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 KERNELS := $(shell find grid_planner/kernels -name '*.py' -o -name '*.pxd')
 # A folder of map files for the benchmark. It generates its own if there is none.
 MAPS ?=
@@ -31,6 +32,8 @@ lint: .venv/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(DENO) lint
+	$(DENO) fmt --check
 
 bench: setup .venv/.bench
 	$(BIN)/python -m benchmark $(MAPS) $(ARGS)
@@ -65,8 +68,8 @@ $(VENV):
 	$(BIN)/python test/interfaces/build.py .venv/interfaces
 	@touch $@
 
-.venv/.lint: | .venv/.installed
-	$(PIP) ruff==0.17.8 mypy==2.5.0 types-PyYAML
+.venv/.lint: Makefile | .venv/.installed
+	$(PIP) ruff==0.17.8 mypy==2.5.0 types-PyYAML deno==2.9.9
 	@touch $@
 
 .venv/.bench: | .venv/.installed

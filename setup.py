@@ -23,6 +23,7 @@ DIRECTIVES = {
     "infer_types": True,
     "auto_pickle": False,
 }
+WEB_FILES = ["*.html", "*.css", "*.js"]
 ROS_WHEELS = [
     "ros-rclpy[fastrtps]==9.1.2",
     "ros-nav-msgs",
@@ -76,7 +77,9 @@ setup(
     python_requires=">=3.10",
     packages=find_packages(include=["grid_planner", "grid_planner.*"]),
     package_data={
-        "grid_planner": ["py.typed", "kernels/*.pxd", "kernels/*/*.pxd", "kernels/*.pyi"]
+        "grid_planner": ["py.typed", "kernels/*.pxd", "kernels/*/*.pxd", "kernels/*.pyi"],
+        "grid_planner.render.player": WEB_FILES,
+        "grid_planner.play": WEB_FILES,
     },
     # colcon first asks for metadata with these flags, and would bury an error there in tracebacks.
     ext_modules=[] if {"--dry-run", "--help-commands"} & set(sys.argv) else kernels(),
@@ -89,7 +92,7 @@ setup(
         ("share/grid_planner/config", glob("config/*")),
     ],
     install_requires=["numpy>=1.21", "scipy>=1.8", "Pillow>=9.0", "PyYAML>=5.4", "rich>=11.2"],
-    extras_require={"ros": ROS_WHEELS, "test": ["pytest", "hypothesis"]},
+    extras_require={"ros": ROS_WHEELS, "test": ["pytest", "hypothesis", "playwright"]},
     entry_points={
         "console_scripts": [
             "grid-planner = grid_planner.cli.main:main",

@@ -5,13 +5,14 @@ import platform
 import warnings
 from pathlib import Path
 
-from benchmark import features, maps, node, searches, updates
+from benchmark import features, maps, node, player, searches, updates
 
 SECTIONS = {
     "searches": searches.run,
     "updates": updates.run,
     "node": node.run,
     "features": features.run,
+    "player": player.run,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmark", description=__doc__)

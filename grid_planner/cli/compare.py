@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     attempts = compare(*request.read(arguments), algorithms=request.algorithms(arguments))
     if arguments.image:
-        write_image(arguments.image, attempts)
+        write_image(arguments.image, attempts, arguments.map)
     if arguments.json:
         print(
             json.dumps(

@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     attempt = Attempt.run(*request.read(arguments))
     moves = directions(attempt.plan.cells) if attempt.plan and arguments.directions else None
     if arguments.image:
-        write_image(arguments.image, [attempt])
+        write_image(arguments.image, [attempt], arguments.map)
     if arguments.json:
         print(
             json.dumps(request.as_json(attempt) | ({} if moves is None else {"directions": moves}))

@@ -1,4 +1,4 @@
-"""The arguments that `plan` and `compare` share: a map, two points and the settings."""
+"""The arguments that `plan`, `compare` and `play` share: a map, two points and the settings."""
 
 import argparse
 import sys
@@ -9,14 +9,29 @@ from typing import Any
 from grid_planner.algorithms import ALGORITHMS
 from grid_planner.attempt import Attempt
 from grid_planner.errors import InputError, PlanningError
-from grid_planner.maps import FORMATS, read_map
-from grid_planner.query import Query
+from grid_planner.maps import FORMATS, MapFile, read_map
+from grid_planner.query import Pose, Query
 from grid_planner.settings import Settings
 from grid_planner.snapshot import Snapshot
 
 
 def add_arguments(parser: argparse.ArgumentParser, without: str = "") -> None:
-    parser.add_argument("map", help=f"one of: {FORMATS}")
+    """Those of a command that answers one request."""
+    add_map(parser)
+    parser.add_argument(
+        "--json", action="store_true", help="print one JSON object and nothing else"
+    )
+    parser.add_argument(
+        "--image",
+        type=image_file,
+        metavar="FILE",
+        help="write a .png or .svg, an animated .gif, or an .html page with a player",
+    )
+    add_settings(parser, without)
+
+
+def add_map(parser: argparse.ArgumentParser, optional: bool = False) -> None:
+    parser.add_argument("map", nargs="?" if optional else None, help=f"one of: {FORMATS}")
     parser.add_argument(
         "--resolution", type=float, metavar="R", help="metres per pixel of a bare image"
     )
@@ -28,15 +43,14 @@ def add_arguments(parser: argparse.ArgumentParser, without: str = "") -> None:
             metavar=("X", "Y"),
             help=f"in metres (default: a maze's {mark})",
         )
-    parser.add_argument(
-        "--json", action="store_true", help="print one JSON object and nothing else"
-    )
-    parser.add_argument(
-        "--image", type=image_file, metavar="FILE", help="write a .png, an .svg or an animated .gif"
-    )
+
+
+def add_settings(parser: argparse.ArgumentParser, without: str = "", **defaults: Any) -> None:
+    """A flag for each setting but one. `defaults` are where this command's own differ."""
+    parser.set_defaults(**defaults)
     group = parser.add_argument_group("settings")
     for name, option in Settings.options().items():
-        flag, default = "--" + name.replace("_", "-"), option.default
+        flag, default = "--" + name.replace("_", "-"), defaults.get(name, option.default)
         if isinstance(default, bool):
             group.add_argument(
                 flag,
@@ -65,8 +79,8 @@ def algorithms(arguments: argparse.Namespace) -> list[str]:
 
 
 def image_file(name: str) -> Path:
-    if Path(name).suffix.lower() not in (".png", ".svg", ".gif"):
-        raise argparse.ArgumentTypeError("the file's name must end in .png, .svg or .gif")
+    if Path(name).suffix.lower() not in (".png", ".svg", ".gif", ".html"):
+        raise argparse.ArgumentTypeError("the file's name must end in .png, .svg, .gif or .html")
     return Path(name)
 
 
@@ -85,23 +99,37 @@ def read(arguments: argparse.Namespace) -> tuple[Snapshot, Query]:
     Raises:
         InputError: The map or a setting is bad, an end is missing, or `--image` names an input.
     """
-    found = read_map(arguments.map, arguments.resolution)
+    found = map_file(arguments)
     if arguments.image:
         check_not_an_input(arguments.image, found.sources)
-    if found.warning:
-        print(f"warning: {found.warning}", file=sys.stderr)
-    start, goal = (
-        given or (None if mark is None else found.grid.centres(mark).tolist())
-        for given, mark in ((arguments.start, found.start), (arguments.goal, found.goal))
-    )
+    start, goal = ends(arguments, found)
     if start is None or goal is None:
         missing = [
             flag for flag, end in (("--start X Y", start), ("--goal X Y", goal)) if end is None
         ]
         raise InputError(f"give {' and '.join(missing)} in metres; {found.grid.extent()}")
+    return Snapshot.of(found.grid, settings(arguments)), Query(start, [goal])
+
+
+def map_file(arguments: argparse.Namespace) -> MapFile:
+    """Read the map, and print any warning. Raises `InputError`."""
+    found = read_map(arguments.map, arguments.resolution)
+    if found.warning:
+        print(f"warning: {found.warning}", file=sys.stderr)
+    return found
+
+
+def ends(arguments: argparse.Namespace, found: MapFile) -> list[Pose | None]:
+    """The start and the goal in metres, from the flags or else from the map's marks."""
+    return [
+        given or (None if mark is None else found.grid.centres(mark).tolist())
+        for given, mark in ((arguments.start, found.start), (arguments.goal, found.goal))
+    ]
+
+
+def settings(arguments: argparse.Namespace) -> Settings:
     flags = {name: getattr(arguments, name, None) for name in Settings.options()}
-    settings = Settings(**{name: value for name, value in flags.items() if value is not None})
-    return Snapshot.of(found.grid, settings), Query(start, [goal])
+    return Settings(**{name: value for name, value in flags.items() if value is not None})
 
 
 def as_json(attempt: Attempt) -> dict[str, Any]:

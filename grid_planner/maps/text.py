@@ -24,6 +24,15 @@ def read_maze(text: str) -> tuple[Grid, Cell | None, Cell | None]:
     return grid, _find(lines, "S"), _find(lines, "G")
 
 
+def write_maze(grid: Grid, start: Cell | None, goal: Cell | None) -> str:
+    """The text that `read_maze` reads as these. A cell that is not free becomes a wall."""
+    characters = np.where(grid.data == FREE, ".", "#")
+    for mark, cell in (("G", goal), ("S", start)):
+        if cell:
+            characters[cell[::-1]] = mark
+    return "".join("".join(row) + "\n" for row in characters[::-1].tolist())
+
+
 def read_moving_ai(text: str) -> Grid:
     """Read a Moving AI map. Swamp (`S`) is free, and trees (`T`) and water (`W`) are walls.
 

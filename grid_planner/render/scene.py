@@ -1,7 +1,7 @@
 """What a picture shows, and its layout in blocks. Terminals and images both draw this."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -15,6 +15,7 @@ from grid_planner.kernels import INSCRIBED, MAX_COST, OBSTACLE
 from grid_planner.render import palette
 from grid_planner.render.playback import Frame
 from grid_planner.search.explain import Disconnected
+from grid_planner.search.trace import Trace
 
 
 class Layer(IntEnum):
@@ -61,6 +62,7 @@ class Scene:
     path: Floats | None = None
     reachable: Mask | None = None
     gap: Floats | None = None
+    notes: Sequence[str] = ()
 
     @classmethod
     def of(cls, attempt: Attempt) -> "Scene":
@@ -72,8 +74,21 @@ class Scene:
             reachable = result.reachable
             gap = grid.to_cells(result.gap.position) if result.gap else None
         return cls(
-            attempt.snapshot.costmap, attempt.title, attempt.summary, *ends, path, reachable, gap
+            attempt.snapshot.costmap,
+            attempt.title,
+            attempt.summary,
+            *ends,
+            path,
+            reachable,
+            gap,
+            notes=attempt.plan.notes if attempt.plan else (),
         )
+
+    @classmethod
+    def of_trace(cls, trace: Trace, title: str | None = None) -> "Scene":
+        path = centred(trace.path)
+        caption = f"cost {trace.cost:.1f}, {trace.steps:,} expanded"
+        return cls(trace.costmap, title or trace.algorithm.title, caption, path[0], path[-1], path)
 
     @property
     def is_maze(self) -> bool:

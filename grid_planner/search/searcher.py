@@ -94,8 +94,8 @@ class Searcher:
 
     def trace(self, start: Cell, goal: Cell, deadline: Deadline) -> Trace:
         recorder = Recorder()
-        path = self.search(start, goal, deadline, recorder).cells
-        return Trace.read(recorder, self.costmap, self.algorithm, path)
+        path, cost, _ = self.search(start, goal, deadline, recorder)
+        return Trace.read(recorder, self.costmap, self.algorithm, path, cost)
 
     def flood(self, start: Cell, deadline: Deadline) -> Floats:
         source, workspace = self._locate("start", start)[0], self._take_workspace()

@@ -1,6 +1,6 @@
 """The record of a search, from which every picture of it is drawn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -41,19 +41,22 @@ class Events:
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """Every opening and closing of one search, and the cells of the path that it found.
+    """Every opening and closing of one search, the path that it found, and the map it ran on.
 
-    A cell is opened again whenever a better route to it turns up.
+    A cell is opened again whenever a better route to it turns up. A notebook shows a trace as a
+    player.
     """
 
     algorithm: Algorithm
     opened: Events
     closed: Events
     path: Ints
+    cost: float
+    costmap: CostMap = field(repr=False)
 
     @classmethod
     def read(
-        cls, recorder: Recorder, costmap: CostMap, algorithm: Algorithm, path: Ints
+        cls, recorder: Recorder, costmap: CostMap, algorithm: Algorithm, path: Ints, cost: float
     ) -> "Trace":
         cells, parents, flags, g, h, step, until = recorder.events(costmap.bordered.size)
         stride = costmap.bordered.shape[1]
@@ -74,7 +77,7 @@ class Trace:
             )
             for rows in (np.flatnonzero(flags == 0), np.flatnonzero(flags != 0))
         )
-        return cls(algorithm, opened, closed, path)
+        return cls(algorithm, opened, closed, path, cost, costmap)
 
     @property
     def steps(self) -> int:
@@ -88,6 +91,11 @@ class Trace:
 
     def closed_at(self, step: int) -> Events:
         return _current(self.closed, step)
+
+    def _repr_html_(self) -> str:
+        from grid_planner.render.player.page import Player
+
+        return Player(self)._repr_html_()
 
 
 def _current(events: Events, step: int) -> Events:
