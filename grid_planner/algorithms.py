@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grid_planner import kernels
 from grid_planner.graph.tables import JumpTable, Landmarks, LengthLandmarks, Table, Tables
-from grid_planner.kernels import Heuristic, Kernel, Metric, Problem
+from grid_planner.kernels import Disc, Heuristic, Kernel, Metric, Problem
 
 SMALL_MAP = 2**14  # Cells. Up to this size, cells always close in exact order.
 
@@ -17,7 +17,7 @@ class Setup(NamedTuple):
     metric: Metric | None  # None if the heuristic is `auto`.
     weight: float
     tables: Tables  # Those that it asked for and that hold on this map.
-    radius: float  # The robot's, in cell lengths.
+    disc: Disc  # The robot, on the graph that is searched.
 
     def heuristic(self, automatic: Metric, landmarks: type[Landmarks] = Landmarks) -> Heuristic:
         """The chosen heuristic, or this metric if none was chosen, with any landmarks."""
@@ -68,7 +68,7 @@ def jump_point(problem: Problem, setup: Setup) -> Kernel:
 def theta_star(problem: Problem, setup: Setup) -> Kernel:
     heuristic = setup.heuristic(Metric.EUCLIDEAN)
     exact = needs_exact_order(problem, heuristic)
-    return kernels.ThetaStar(problem, heuristic, setup.radius, exact)
+    return kernels.ThetaStar(problem, heuristic, setup.disc, exact)
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from threading import Event
 
-import numpy as np
-
 from grid_planner.algorithms import ALGORITHMS
 from grid_planner.errors import PlanningError
-from grid_planner.kernels import OBSTACLE
 from grid_planner.path.shape import lengths
 from grid_planner.query import Plan, Query
 from grid_planner.search.trace import Trace
@@ -73,23 +70,12 @@ class Attempt:
         """The plan's search, run again and recorded, unless it is too large."""
         if self.plan is None or self.plan.expanded > LARGEST_TRACE:
             return None
-        start, goal = self.plan.search.cells[[0, -1]].tolist()
-        return self.snapshot.trace(start, goal, cancel)
+        return self.snapshot.retrace(self.plan, cancel)
 
     @cached_property
     def clearance(self) -> float | None:
-        """The least distance in metres from a pose to an obstacle's centre, if there are both."""
-        from scipy.spatial import cKDTree  # Slow to import, and seldom needed.
-
-        solid = self.snapshot.costmap.bordered == OBSTACLE
-        inner = solid[:-2, 1:-1] & solid[2:, 1:-1] & solid[1:-1, :-2] & solid[1:-1, 2:]
-        surface = np.argwhere(solid[1:-1, 1:-1] & ~inner)[:, ::-1]
-        if self.plan is None or not len(surface):
-            return None
-        poses = cKDTree(self.plan.poses[:, :2])
-        obstacles = self.snapshot.grid.centres(surface)
-        bound = np.hypot(*(obstacles - self.plan.poses[0, :2]).T).min()
-        return float(min(poses.query(obstacles, distance_upper_bound=bound)[0].min(), bound))
+        """The least distance in metres from the path to anything solid, if there are both."""
+        return self.snapshot.clearance(self.plan) if self.plan else None
 
 
 def compare(

@@ -42,9 +42,11 @@ def check_values(data: ArrayLike) -> NDArray[np.int8]:
         values = np.asarray(data)
     except ValueError:
         raise InputError("the map's rows differ in length") from None
-    if values.ndim != 2 or values.dtype.kind not in "iuf":
+    if values.ndim != 2 or values.dtype.kind not in "biuf":
         raise InputError(f"a map is a 2-D array of numbers, not {values.ndim}-D of {values.dtype}")
     check_size(*values.shape[::-1])
+    if values.dtype.kind == "b":
+        return np.ascontiguousarray(values, np.int8) * np.int8(OCCUPIED)
     for value in (values.min(), values.max()):
         if not UNKNOWN <= value <= OCCUPIED:
             raise InputError(f"the map holds the value {value}; values run from -1 to 100")
@@ -59,14 +61,25 @@ class Grid:
 
     `data[row, column]` is 0 (free) to 100 (occupied), or -1 (unknown). `resolution` is a cell's
     side in metres, and `origin` the pose (x, y, yaw) of the outer corner of cell (0, 0).
+
+    In a binary map, 1 is an obstacle. A map is binary if its only positive value is 1, or if it is
+    an array of booleans. Give `binary` to settle that whatever the values are.
+
+    Raises:
+        InputError: The data, resolution or origin cannot be used.
     """
 
     data: NDArray[np.int8]
     resolution: float
     origin: tuple[float, float, float]
+    binary: bool | None
 
     def __init__(
-        self, data: ArrayLike, resolution: float = 1.0, origin: Sequence[float] = (0.0, 0.0, 0.0)
+        self,
+        data: ArrayLike,
+        resolution: float = 1.0,
+        origin: Sequence[float] = (0.0, 0.0, 0.0),
+        binary: bool | None = None,
     ) -> None:
         if not 1e-6 <= resolution <= 1e6:
             raise InputError(f"the resolution must be a positive size in metres, not {resolution}")
@@ -76,6 +89,14 @@ class Grid:
         object.__setattr__(self, "resolution", resolution)
         object.__setattr__(self, "origin", (*check_pose("origin", origin), 0.0)[:3])
         object.__setattr__(self, "data", check_values(data))
+        object.__setattr__(self, "binary", True if np.asarray(data).dtype == bool else binary)
+
+    def copy(self) -> "Grid":
+        """A grid with data of its own, which stays binary or not however that is edited."""
+        return Grid(self.data.copy(), self.resolution, self.origin, self.is_binary())
+
+    def is_binary(self) -> bool:
+        return bool(self.data.max() == 1) if self.binary is None else self.binary
 
     @property
     def width(self) -> int:

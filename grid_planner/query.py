@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grid_planner.grid import Floats, Ints
+from grid_planner.path.side import Route
 from grid_planner.search.searcher import Search
 
 Pose = Sequence[float]  # (x, y) or (x, y, yaw), in metres and radians.
@@ -37,7 +38,9 @@ class Plan:
     kept: bool
     unchanged: bool
     search: Search = field(repr=False)
-    _routes: dict[object, Floats] = field(repr=False)
+    _routes: dict[object, Route] = field(repr=False)
+    _fence: Ints | None = field(repr=False)  # What kept the last search to its side.
+    _way_out: tuple[int, int] = field(repr=False)  # Its number of segments, and its intrusion.
 
 
 @dataclass(frozen=True, eq=False)

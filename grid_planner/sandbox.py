@@ -40,6 +40,8 @@ def make_map(options: SandboxOptions) -> MapFile:
     if kind == "maze":
         return MapFile(generate.maze(options.size, options.seed), (0, 0))
     found = read_map(options.map)
+    if found.grid.is_binary():  # A drawn wall is 100, and the ones would then be free ground.
+        found.grid.data[found.grid.data == 1] = OCCUPIED
     roomiest = squared_clearance(found.grid.data != FREE, 40).argmax()
     row, column = divmod(int(roomiest), found.grid.width)
     return MapFile(found.grid, found.start or (column, row), warning=found.warning)

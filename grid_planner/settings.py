@@ -111,7 +111,9 @@ class SearchSettings(Options):
 class RobotSettings(Options):
     """The robot's body."""
 
-    robot_radius: float = option(0.22, "Metres around an obstacle that are blocked.", (0, 100))
+    robot_radius: float = option(
+        0.22, "Metres from the robot's centre to its furthest part.", (0, 100)
+    )
 
 
 @dataclass(frozen=True)
@@ -123,8 +125,11 @@ class CostSettings(Options):
         "A costmap has been inflated by Nav2 already.",
         choices=("occupancy", "costmap"),
     )
-    occupied_threshold: int = option(65, "The least occupancy that is an obstacle.", (1, 100))
-    allow_unknown: bool = option(True, "Cross unknown cells, at the highest cost.")
+    occupied_threshold: int = option(51, "The least occupancy that is an obstacle.", (1, 100))
+    allow_unknown: bool = option(True, "Let the robot cross and overlap unknown ground.")
+    unknown_cost: float = option(
+        20.0, "Metres of free ground that a metre of unknown ground is worth.", (1, 1000)
+    )
     inflation_radius: float = option(0.7, "Metres around an obstacle that cost more.", (0, 100))
     cost_scaling_factor: float = option(3.0, "How fast that cost falls, per metre.", (0, 1000))
     cost_travel_multiplier: float = option(
@@ -142,7 +147,7 @@ class PathSettings(Options):
         False, "End facing along the path, whatever the goal's heading."
     )
     replan_margin: float = option(
-        0.1, "The share of its cost by which a new route must beat the current one.", (0, 1)
+        0.1, "The share of its cost by which another side of an obstacle must be cheaper.", (0, 1)
     )
 
 

@@ -14,8 +14,8 @@ from grid_planner.errors import GoalOutsideMap, InputError, PlanningError, Start
 from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.tables import Tables
 from grid_planner.grid import UNKNOWN, Cell, Floats, Grid, check_pose, place
-from grid_planner.kernels import segment_costs
 from grid_planner.path import shape
+from grid_planner.path.escape import intrusion
 from grid_planner.path.leg import Leg, plan_leg
 from grid_planner.query import Plan, Pose, Query
 from grid_planner.search.searcher import Search, Searcher
@@ -32,7 +32,7 @@ class Snapshot:
     @classmethod
     def of(cls, grid: Grid, settings: Settings) -> "Snapshot":
         """A snapshot of a copy of the grid, with no tables. Raises `InputError`."""
-        return cls(Searcher(CostMap(grid, settings), settings, Tables()))
+        return cls(Searcher(CostMap(_check_grid(grid), settings), settings, Tables()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self.grid, self.settings, self.tables)
@@ -68,7 +68,7 @@ class Snapshot:
 
         If nothing differs, it is this one. Raises `InputError`.
         """
-        grid, settings = self.grid if grid is None else grid, settings or self.settings
+        grid, settings = self.grid if grid is None else _check_grid(grid), settings or self.settings
         costmap = self.costmap
         if not costmap.matches(grid, settings):
             costmap = CostMap(grid, settings, costmap)
@@ -101,15 +101,36 @@ class Snapshot:
         """See `Planner.flood`."""
         return self._searcher.flood(_check_cell(start), Deadline(cancel=cancel))
 
+    def retrace(self, plan: Plan, cancel: Event | None = None) -> Trace:
+        """The last search of a plan that this snapshot made, run again and recorded."""
+        searcher = self._searcher if plan._fence is None else self._searcher.fenced(plan._fence)
+        start, goal = plan.search.cells[[0, -1]].tolist()
+        return searcher.trace(start, goal, Deadline(cancel=cancel))
+
     def is_clear(self, plan: Plan, position: Pose | None = None) -> bool:
-        """Whether a plan is safe on this map, from its point nearest to `position` onwards."""
-        points = self.grid.to_cells(plan.poses[:, :2])
+        """Whether a plan is safe on this map: all of it, or from where it is nearest to (x, y).
+
+        Its way out of a tight start counts as safe while it overlaps no more than it did.
+        """
+        points, first = self.grid.to_cells(plan.poses[:, :2]), 0
         if position is not None:
-            points = points[np.hypot(*(plan.poses[:, :2] - position[:2]).T).argmin() :]
-        blocked = ~np.isfinite(segment_costs(self._searcher.graph, points))
-        if any(note.startswith("the start") for note in plan.notes):
-            blocked = blocked[blocked.argmin() :]
-        return not blocked.any()
+            # A path may pass one place twice, so take the first pass that is about as near as any.
+            offsets = np.hypot(*(points - self.grid.to_cells(position[:2])).T)
+            first = int(np.argmax(offsets <= offsets.min() + 0.5))
+        segments, before = plan._way_out
+        disc = self._searcher.disc
+        if first < segments and intrusion(disc, points[: segments + 1]) > before:
+            return False
+        return disc.is_clear(points[max(first, segments) :])
+
+    def clearance(self, plan: Plan) -> float | None:
+        """The least distance in metres from a plan to anything solid; None if there is nothing."""
+        points, limit = self.grid.to_cells(plan.poses[:, :2]), 16.0
+        while (least := self._searcher.disc.clearance(points, limit)) == limit:
+            if limit > self.grid.width + self.grid.height:
+                return None
+            limit *= 4
+        return least * self.grid.resolution
 
     def plan(self, query: Query, cancel: Event | None = None) -> Plan:
         """See `Planner.plan`."""
@@ -132,9 +153,8 @@ class Snapshot:
         legs: list[Leg] = []
         for key, name, target in zip(keys, names, targets, strict=True):
             old = previous._routes.get(key) if previous else None
-            old_route = None if old is None else grid.to_cells(old)
-            legs.append(plan_leg(searcher, here, target, name, old_route, deadline))
-            here = legs[-1].route[-1]
+            legs.append(plan_leg(searcher, here, target, name, old, deadline))
+            here = legs[-1].points[-1]
 
         points = np.vstack([legs[0].points, *(leg.points[1:] for leg in legs[1:])])
         xy = grid.to_metres(points)
@@ -149,24 +169,38 @@ class Snapshot:
         notes = [*searcher.notes(), *(note for leg in legs for note in leg.notes)]
         if searcher.costmap.has_unknown and (metres := _unknown_metres(grid, points)):
             notes.append(f"the path crosses {metres:.2f} m of unknown space")
-        pieces = [cells[1:] for leg in legs for cells in (leg.way_out, leg.search.cells)]
+        way_out = points[: legs[0].way_out + 1]
         return Plan(
             poses=np.column_stack([xy, yaws]),
             length=float(shape.lengths(xy).sum()),
             notes=notes,
-            cells=np.vstack([legs[0].way_out[:1], *pieces]),
+            cells=np.concatenate([legs[0].cells, *(leg.cells[1:] for leg in legs[1:])]),
             cost=sum(leg.search.cost for leg in legs),
-            expanded=sum(leg.search.expanded for leg in legs),
+            expanded=sum(leg.expanded for leg in legs),
             seconds=time.perf_counter() - began,
             kept=all(leg.kept for leg in legs),
-            unchanged=all(leg.kept for leg in legs),
+            unchanged=all(leg.unchanged for leg in legs),
             search=legs[-1].search,
-            _routes={key: grid.to_metres(leg.route) for key, leg in zip(keys, legs, strict=True)},
+            _routes={key: leg.route for key, leg in zip(keys, legs, strict=True)},
+            _fence=legs[-1].fence,
+            _way_out=(
+                legs[0].way_out,
+                intrusion(searcher.disc, way_out) if len(way_out) > 1 else 0,
+            ),
         )
 
 
 def _restore(grid: Grid, settings: Settings, tables: Tables) -> Snapshot:
     return Snapshot.of(grid, settings).with_tables(tables)
+
+
+def _check_grid(grid: Grid) -> Grid:
+    if not isinstance(grid, Grid):
+        raise InputError(
+            f"the map must be a Grid, not {type(grid).__name__}; "
+            "use Grid(array, resolution) or load_map(file)"
+        )
+    return grid
 
 
 def _check_cell(cell: Cell) -> Cell:

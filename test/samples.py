@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from grid_planner import Grid, Planner
+from grid_planner import Grid, Planner, PlanningError
 
 ROOT = Path(__file__).parents[1]
 PUBLIC_MAPS = Path(os.environ.get("GRID_PLANNER_MAPS", ROOT.parent / "shared" / "maps"))
@@ -43,7 +43,21 @@ def plan_cells(planner, start, goal, **options):
     return planner.plan(*planner.grid.centres([start, goal]), **options)
 
 
-def cluttered(rng, height, width, graded=True):
+def failure_of(planner, start, goal):
+    """The error of a plan between the centres of two cells."""
+    with pytest.raises(PlanningError) as failure:
+        plan_cells(planner, start, goal)
+    return failure.value
+
+
+def as_costmap(grid, **settings):
+    """The map as Nav2 would publish it, with its obstacles inflated and its unknown left so."""
+    known = Grid(np.pad(grid.data.clip(0), 40), grid.resolution)
+    values = Planner(known, **settings).costmap.to_occupancy()[40:-40, 40:-40]
+    return Grid(np.where((grid.data < 0) & (values < 99), -1, values), grid.resolution, grid.origin)
+
+
+def cluttered(rng, height, width, graded=True, specks=None):
     """Boxes, specks, unknown patches and graded ground, with free floor between."""
     data = np.zeros((height, width), np.int8)
     for _ in range(rng.integers(2 + height * width // 150)):
@@ -51,7 +65,7 @@ def cluttered(rng, height, width, graded=True):
         patch = data[y : y + 1 + tall // 2, x : x + 1 + wide]
         values = [100, 100, 100, -1, rng.integers(60), rng.integers(0, 8, patch.shape)]
         patch[:] = values[rng.integers(6 if graded else 3)]
-    data[rng.random(data.shape) < rng.choice([0, 0.003, 0.03, 0.15])] = 100
+    data[rng.random(data.shape) < (specks or rng.choice([0, 0.003, 0.03, 0.15]))] = 100
     return data
 
 

@@ -15,6 +15,11 @@ def bordered(values: NDArray[Any], border: int) -> NDArray[Any]:
     return np.pad(values, 1, constant_values=border)
 
 
+def in_runs(edges: Ints, indices: Ints) -> Mask:
+    """Whether each cell is in one of the runs that `Regions.edges` describes."""
+    return np.asarray(np.searchsorted(edges, indices, "right") % 2 == 1)
+
+
 class Regions:
     """The connected regions of a bordered mask, kept as runs of cells along its rows.
 
@@ -43,12 +48,14 @@ class Regions:
         """The regions of passable cells."""
         return self._labels.take(np.searchsorted(self.edges, indices, "right") // 2)
 
+    def runs(self, region: int) -> Ints:
+        """The (first, end) indices of each of a region's runs."""
+        return np.asarray(self.edges.reshape(-1, 2)[self._labels == region])
+
     def mask(self, region: int) -> Mask:
         """A region's cells, bordered."""
         inside = np.zeros(self._shape, bool)
-        fill_runs(
-            self.edges.reshape(-1, 2)[self._labels == region], inside.reshape(-1).view(np.uint8)
-        )
+        fill_runs(self.runs(region), inside.reshape(-1).view(np.uint8))
         return inside
 
     def sizes(self) -> Ints:

@@ -19,6 +19,7 @@ class Table(ABC):
     """Built by its constructor, within `budget` bytes. It never changes afterwards."""
 
     LEAST_BYTES_PER_CELL: ClassVar[int]
+    SURVIVES_OBSTACLES: ClassVar[bool] = False  # Whether it holds when more cells are blocked.
     nbytes: int
 
     @abstractmethod
@@ -36,6 +37,7 @@ class Landmarks(Table):
     """The cost from each of a few landmarks to every cell: `distances[landmark, cell]`."""
 
     LEAST_BYTES_PER_CELL = 5  # One landmark, and the costs that it was built on.
+    SURVIVES_OBSTACLES = True
 
     def __init__(self, graph: GridGraph, regions: Regions, budget: int, deadline: Deadline) -> None:
         """As many landmarks as fit, each far out and far from the others."""

@@ -1,108 +1,182 @@
-"""Where a path begins and ends when the poses asked for are not both on passable ground."""
+"""How a path gets from its exact start onto the grid's centres, and from those to its goal."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from grid_planner.costmap import CostMap
 from grid_planner.errors import GoalOccupied, StartOccupied
 from grid_planner.graph.deadline import Deadline
-from grid_planner.graph.regions import bordered
-from grid_planner.grid import Cell, Floats, Ints, cell_of, place
-from grid_planner.kernels import (
-    INSCRIBED,
-    MAX_COST,
-    NO_INFORMATION,
-    OBSTACLE,
-    GridGraph,
-    segment_costs,
-)
-from grid_planner.path.escape import ways_out
+from grid_planner.grid import Floats, Ints, cell_of, centred, place
+from grid_planner.kernels import INSCRIBED, NO_INFORMATION, OBSTACLE, Disc, cells_along
+from grid_planner.path import shape
+from grid_planner.path.escape import step_off, ways_out
+from grid_planner.path.tolerance import move_goal, nearest_passable
 from grid_planner.search.explain import Disconnected
+from grid_planner.search.searcher import Searcher
 
-TROUBLE = {
-    INSCRIBED: "too close to an obstacle",
-    OBSTACLE: "on an obstacle",
-    NO_INFORMATION: "on unknown ground",
-}
-BATCH = 256  # Candidates for a moved goal that are tested at a time, nearest first.
+NEAR_UNKNOWN = "too close to unknown ground or the map's edge"
+MOST_LINKS = 64  # Centres that are tried from a point where the robot barely fits.
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """The points from an end of the path to a passable cell, and the cells that they cross.
+
+    The last point is that cell's centre, or has a safe straight line to it.
+    """
+
+    points: Floats
+    cells: Ints
+    region: int
+
+
+@dataclass(frozen=True, eq=False)
+class Ends:
+    """Links into one region. `escapes` says that the robot does not fit along the start's."""
+
+    start: Link
+    goal: Link
+    escapes: bool
+    notes: list[str]
 
 
 def resolve_ends(
-    costmap: CostMap, start: Floats, goal: Floats, name: str, tolerance: float, deadline: Deadline
-) -> tuple[Ints, Floats, list[str]]:
-    """The cells from the start's to passable ground, the point to end at, and notes on both.
+    searcher: Searcher, start: Floats, goal: Floats, name: str, deadline: Deadline
+) -> Ends:
+    """Join two points of the map to the grid. `name` is what to call the goal.
 
-    The points are on the map. `name` is what to call the goal, and `tolerance` is in metres.
+    Raises `StartOccupied`, `GoalOccupied` or `Disconnected`.
     """
-    grid = costmap.grid
-    start_trouble, goal_trouble = (
-        TROUBLE.get(int(costmap.costs[cell_of(point)[::-1]])) for point in (start, goal)
-    )
-    if start_trouble == TROUBLE[OBSTACLE]:
-        raise StartOccupied(f"the start {place(grid.to_metres(start))} is on an obstacle")
-    ways = [np.array([cell_of(start)])]
-    if start_trouble and not (ways := ways_out(costmap, cell_of(start), deadline)):
-        raise StartOccupied(
-            f"the start {place(grid.to_metres(start))} is {start_trouble}, "
-            "with no short, safe way out"
-        )
+    costmap, grid = searcher.costmap, searcher.costmap.grid
+    starts = _links(searcher, start)
+    if escapes := not starts:
+        starts = _escapes(searcher, start, deadline)
+    regions = [link.region for link in starts]
 
-    regions = [costmap.regions.of(costmap.index(*way[-1].tolist())) for way in ways]
-    end = goal
-    if goal_trouble:
-        cell = _move_goal(costmap, goal, tolerance / grid.resolution, regions, deadline)
-        if cell is None:
-            raise GoalOccupied(
-                f"{name} {place(grid.to_metres(goal))} is {goal_trouble}, with no room for the "
-                f"robot within the tolerance of {tolerance:g} m"
-            )
-        end = np.add(cell, 0.5)
-    region = costmap.regions.of(costmap.index(*cell_of(end)))
-    if region not in regions:
-        raise Disconnected(costmap, cell_of(ways[0][-1]), cell_of(end))
-    way = ways[regions.index(region)]
+    goals, moved = _links(searcher, goal), None
+    if not any(link.region in regions for link in goals):
+        reach = searcher.settings.tolerance / grid.resolution
+        if not goals or _is_pocket(costmap, goals[0], reach):
+            moved = move_goal(searcher, goal, reach, regions, deadline)
+        if moved is None and not goals:
+            raise GoalOccupied(_no_room(searcher, name, goal, reach))
+    trouble = "enclosed" if goals else ""
+    if moved is not None:
+        goals = [_link(costmap, moved[None])]
+    last = next((link for link in goals if link.region in regions), None)
+    if last is None:
+        cells = cell_of(starts[0].points[-1]), cell_of(goals[0].points[-1])
+        label = name if name == "the goal" else f"{name} {place(grid.to_metres(goal))}"
+        raise Disconnected(costmap, *cells, label)
+    first = starts[regions.index(last.region)]
 
     notes = []
-    if start_trouble:
-        metres = np.hypot(*np.diff(way, axis=0).T).sum() * grid.resolution
-        notes.append(f"the start is {start_trouble}; the path leaves in its first {metres:.2f} m")
-    if goal_trouble:
+    if escapes:
+        metres = shape.lengths(first.points).sum() * grid.resolution
         notes.append(
-            f"{name} is {goal_trouble}; it moved {math.dist(goal, end) * grid.resolution:.2f} m "
-            f"to {place(grid.to_metres(end))}"
+            f"the start is {_trouble(searcher, start)}; the path leaves in its first {metres:.2f} m"
         )
-    return way, end, notes
+    if moved is not None:
+        notes.append(
+            f"{name} is {trouble or _trouble(searcher, goal)}; it moved "
+            f"{math.dist(goal, moved) * grid.resolution:.2f} m to {place(grid.to_metres(moved))}"
+        )
+    return Ends(first, last, escapes, notes)
 
 
-def _move_goal(
-    costmap: CostMap, goal: Floats, reach: float, regions: list[int], deadline: Deadline
-) -> Cell | None:
-    """The nearest passable cell in sight of the goal: in one of `regions`, if there is one."""
-    rows, columns = costmap.grid.window(cell_of(goal), math.ceil(reach))
-    costs = costmap.costs[rows, columns]
-    corner = np.array([columns.start, rows.start])
-    goal = goal - corner
+def _link(costmap: CostMap, points: Floats, cells: Ints | None = None) -> Link:
+    cell = cell_of(points[-1])
+    region = costmap.regions.of(costmap.index(*cell))
+    return Link(points, np.array([cell]) if cells is None else cells, region)
 
-    walls = costs == OBSTACLE
-    if walls[cell_of(goal)[::-1]]:
-        from scipy import ndimage  # Slow to import, and seldom needed.
 
-        labels = ndimage.label(walls, np.ones((3, 3)))[0]
-        walls &= labels != labels[cell_of(goal)[::-1]]
-    graph = GridGraph(bordered(walls * np.uint8(OBSTACLE), OBSTACLE), 0, 8)
+def _links(searcher: Searcher, point: Floats) -> list[Link]:
+    """The safe ways from a point onto the grid: the shortest into each region nearby."""
+    costmap, disc = searcher.costmap, searcher.disc
+    column, row = cell_of(point)
+    own = _link(costmap, point[None])
+    if own.region >= 0 and disc.is_clear([point.tolist(), (column + 0.5, row + 0.5)]):
+        return [own]
+    if not disc.is_clear([point]):
+        return []
+    links: dict[int, Link] = {}
+    for cell in nearest_passable(costmap, point, 2 * disc.radius + 2)[:MOST_LINKS]:
+        points = np.array([point, centred(cell)])
+        if disc.is_clear(points):
+            link = _link(costmap, points, costmap.cells(cells_along(disc.graph, points)))
+            links.setdefault(link.region, link)
+    return list(links.values())
 
-    cells = np.argwhere(costs <= MAX_COST)[:, ::-1]
-    distances = np.hypot(*(cells + 0.5 - goal).T)
-    near = distances <= reach + 1e-9
-    cells, distances = cells[near], distances[near]
-    cut_off = ~np.isin(costmap.regions.of_each(costmap.index(*(cells + corner).T)), regions)
-    cells = cells[np.lexsort((distances, cut_off))]
-    for first in range(0, len(cells), BATCH):
-        deadline.check()
-        batch = cells[first : first + BATCH]
-        spokes = np.stack([np.broadcast_to(goal, batch.shape), batch + 0.5], axis=1)
-        in_sight = np.isfinite(segment_costs(graph, spokes.reshape(-1, 2))[::2])
-        if in_sight.any():
-            return cell_of(batch[np.argmax(in_sight)] + corner)
-    return None
+
+def _escapes(searcher: Searcher, start: Floats, deadline: Deadline) -> list[Link]:
+    """The ways out for a robot that does not fit where it stands."""
+    costmap, disc = searcher.costmap, searcher.disc
+    cell, crossed = cell_of(start), np.empty((0, 2), np.intp)
+    if on_obstacle := costmap.bordered.item(costmap.index(*cell)) == OBSTACLE:
+        radius = searcher.settings.robot_radius / costmap.grid.resolution
+        if (beside := step_off(costmap, start, radius)) is None:
+            raise StartOccupied(
+                f"the start {place(costmap.grid.to_metres(start))} is on an obstacle"
+            )
+        cell = beside
+        crossed = costmap.cells(cells_along(disc.graph, [start, centred(cell)]))[:-1]
+    # A robot that fits is never led along a way on which it would not.
+    ways = [] if disc.is_clear([start]) else ways_out(costmap, cell, deadline)
+    if not ways:
+        raise StartOccupied(_no_room(searcher, "the start", start, 2 * disc.radius + 2))
+    return [
+        _link(
+            costmap,
+            np.vstack([start, centred(way if on_obstacle or len(way) == 1 else way[1:])]),
+            np.vstack([crossed, way]),
+        )
+        for way in ways
+    ]
+
+
+def _is_pocket(costmap: CostMap, link: Link, reach: float) -> bool:
+    """Whether all that can be reached from a goal lies within `reach` of it."""
+    ends = costmap.cells((costmap.regions.runs(link.region) - (0, 1)).ravel())
+    return bool(np.hypot(*(ends + 0.5 - link.points[0]).T).max() <= reach)
+
+
+def _trouble(searcher: Searcher, point: Floats) -> str:
+    """Why the robot does not fit at a point."""
+    costmap, disc = searcher.costmap, searcher.disc
+    cost = costmap.bordered.item(costmap.index(*cell_of(point)))
+    if cost == OBSTACLE:
+        return "on an obstacle"
+    if cost == NO_INFORMATION and not costmap.model.allow_unknown:
+        return "on unknown ground"
+    if disc.is_clear([point]):
+        return "in a gap that is too narrow for cells of this size"
+    # On a map that came inflated, a disc takes only obstacles to be solid.
+    if disc.inflated or Disc(disc.graph, disc.radius, inflated=True).overlaps([point, point]):
+        return "too close to an obstacle"
+    return NEAR_UNKNOWN
+
+
+def _no_room(searcher: Searcher, name: str, point: Floats, reach: float) -> str:
+    """Why nothing within `reach` of the start or a goal will do, and which setting decides that."""
+    costmap, settings, model = searcher.costmap, searcher.settings, searcher.costmap.model
+    trouble = _trouble(searcher, point)
+    robot = "the robot" if model.inflated else f"a robot_radius of {model.robot_radius:g} m"
+    message = f"{name} {place(costmap.grid.to_metres(point))} is {trouble}, with "
+    if name == "the start":
+        message += f"no short, safe way out for {robot}"
+    else:
+        message += f"no room for {robot} within the tolerance of {settings.tolerance:g} m"
+    if model.allow_unknown:
+        return message
+
+    rows, columns = costmap.grid.window(cell_of(point), math.ceil(reach) + model.reach)
+    lenient = model.lenient.costs(costmap.grid.data, rows, columns)
+    gained = (lenient < INSCRIBED) | (lenient == NO_INFORMATION)
+    gained &= costmap.costs[rows, columns] >= INSCRIBED
+    y, x = np.nonzero(gained)
+    near = np.hypot(x + columns.start + 0.5 - point[0], y + rows.start + 0.5 - point[1]) <= reach
+    if "unknown" in trouble or near.any():
+        message += "; set allow_unknown to let the robot overlap unknown ground"
+    return message

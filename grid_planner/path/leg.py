@@ -1,29 +1,39 @@
-"""The path from one point to the next, which keeps to an earlier route while that is good."""
+"""The path from one point to the next, and whether it should replace an earlier one."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from grid_planner.graph.deadline import Deadline
 from grid_planner.grid import Floats, Ints, cell_of
-from grid_planner.kernels import disc_fits, segment_costs
+from grid_planner.kernels import segment_costs
 from grid_planner.path import shape
 from grid_planner.path.ends import resolve_ends
+from grid_planner.path.side import Route, best_on_side, chain_of, share_sides
 from grid_planner.search.searcher import Search, Searcher
 
-LOOKAHEAD = 4  # A robot rejoins its route this many times as far ahead as it is off it.
+CLEARANCE_GAIN = 1.1  # A path replaces a safe one on the same side if it has this much more room.
 
 
 @dataclass(frozen=True, eq=False)
 class Leg:
-    """`way_out` is the cells from the start's to the first passable one, where `route` begins."""
+    """A path in cell lengths.
 
-    way_out: Ints
-    route: Floats
+    The first `way_out` segments of `points` lead out from where the robot does not fit. `route` is
+    the part that the search found, and `fence` the cells that kept that search to its side.
+    """
+
     points: Floats
+    way_out: int
+    cells: Ints
+    route: Route
     search: Search
+    fence: Ints | None
+    expanded: int
     notes: list[str]
     kept: bool
+    unchanged: bool
 
 
 def plan_leg(
@@ -31,52 +41,74 @@ def plan_leg(
     start: Floats,
     goal: Floats,
     name: str,
-    old_route: Floats | None,
+    old: Route | None,
     deadline: Deadline,
 ) -> Leg:
-    settings = searcher.settings
-    way_out, end, notes = resolve_ends(
-        searcher.costmap, start, goal, name, settings.tolerance, deadline
-    )
-    escapes = len(way_out) > 1
-    begin = way_out[-1] + 0.5 if escapes else start
-    search = searcher.search(cell_of(begin), cell_of(end), deadline)
-    route = _finish(searcher, shape.through_cells(searcher, begin, search.cells, end))
+    """Plan between two points of the map. `name` is what to call the goal."""
+    ends = resolve_ends(searcher, start, goal, name, deadline)
+    begin, end = ends.start.points[-1], ends.goal.points[-1]
+    cells = cell_of(begin), cell_of(end)
+    used, search = searcher, searcher.search(*cells, deadline)
+    route, expanded = shape.finish(searcher, begin, search.cells, end), search.expanded
 
-    kept = False
-    if old_route is not None and np.allclose(old_route[-1], end, rtol=0, atol=1e-6):
-        rejoined = _rejoin(searcher, begin, old_route, deadline)
-        if rejoined is not None:
-            new_cost, old_cost = (segment_costs(searcher.graph, r).sum() for r in (route, rejoined))
-            if new_cost >= (1 - settings.replan_margin) * old_cost:
-                route, kept = rejoined, not escapes
+    kept = unchanged = False
+    if old is not None:
+        ahead = searcher.costmap.grid.to_cells(old.points)
+        ahead = ahead[np.hypot(*(ahead - begin).T).argmin() :]
+        chain = chain_of(searcher.disc, np.vstack([begin, ahead, end]))
+        kept = share_sides(searcher.disc, chain, chain_of(searcher.disc, route))
+        if not kept and (found := best_on_side(searcher, old, chain, *cells, deadline)):
+            expanded += found[1].expanded
+            if kept := not _beats(searcher, search.cost, found[1].cost):
+                used, search = found
+                route = shape.finish(used, begin, search.cells, end)
+        unchanged = kept and _is_as_good(searcher, ahead, route)
 
+    lead, tail = ends.start.points, ends.goal.points[::-1]
     points = route
-    if escapes:
-        lead = np.vstack([start, way_out[1:] + 0.5])
-        points = np.vstack([(shape.subdivide(lead) if settings.smooth else lead)[:-1], route])
-    return Leg(way_out, route, points, search, notes, kept)
+    if len(lead) > 1 or len(tail) > 1:
+        lead, tail = (shape.spaced(searcher, link) for link in (lead, tail))
+        points = np.vstack([lead[:-1], route, tail[1:]])
+    return Leg(
+        points=points,
+        way_out=len(lead) - 1 if ends.escapes else 0,
+        cells=np.concatenate([ends.start.cells[:-1], search.cells]),
+        route=Route.of(searcher.costmap, route),
+        search=search,
+        fence=used.fence,
+        expanded=expanded,
+        notes=ends.notes,
+        kept=kept,
+        unchanged=unchanged,
+    )
 
 
-def _finish(searcher: Searcher, points: Floats) -> Floats:
-    if searcher.settings.smooth:
-        points = shape.smooth(searcher, points)
-    elif not searcher.algorithm.any_angle:
-        return shape.without_repeats(points)
-    return shape.subdivide(shape.without_repeats(points))
+def _beats(searcher: Searcher, cost: float, other: float) -> bool:
+    return cost < (1 - searcher.settings.replan_margin) * other
 
 
-def _rejoin(searcher: Searcher, start: Floats, old: Floats, deadline: Deadline) -> Floats | None:
-    """A path onto the old route and along it, or None if what is left of that is blocked."""
-    offsets = np.hypot(*(old - start).T)
-    nearest = int(np.argmin(offsets))
-    # The look from the start makes sure that this is not some later bend, behind a wall.
-    ahead = np.vstack([start, old[nearest:]])
-    if not np.isfinite(segment_costs(searcher.graph, ahead)).all():
-        return None
-    if not disc_fits(searcher.graph, searcher.costmap.inflation.radius, old[nearest + 2 : -2]):
-        return None
-    join = min(nearest + 2 + int(LOOKAHEAD * offsets[nearest]), len(old) - 1)
-    cells = searcher.search(cell_of(start), cell_of(old[join]), deadline).cells
-    lead = shape.through_cells(searcher, start, cells, old[join])
-    return _finish(searcher, np.vstack([lead, old[join + 1 :]]))
+def _is_as_good(searcher: Searcher, old: Floats, new: Floats) -> bool:
+    """Whether the rest of a route is safe, and not much dearer or tighter than a new one."""
+    if abs(old[-1] - new[-1]).max() > 1e-6 or not searcher.disc.is_clear(old):
+        return False
+    costs = (segment_costs(searcher.graph, points).sum() for points in (new, old[1:]))
+    return not _beats(searcher, *costs) and not _gains_clearance(searcher, old, new)
+
+
+def _gains_clearance(searcher: Searcher, old: Floats, new: Floats) -> bool:
+    """Whether the new route has more room than the old along any stretch where they part."""
+    disc, model = searcher.disc, searcher.costmap.model
+    enough = max(model.inflation_radius / model.resolution, disc.radius)
+    cells = (searcher.costmap.index(*points.astype(np.intp).T) for points in (old, new))
+    _, in_old, in_new = np.intersect1d(*cells, return_indices=True)
+    order = np.argsort(in_old)
+    shared = [(0, 0), *zip(in_old[order].tolist(), in_new[order].tolist(), strict=True)]
+    for (i, j), (next_i, next_j) in pairwise(shared):
+        if next_i - i > 3 and next_j > j:  # Shorter ones differ only in where their points fall.
+            wanted = CLEARANCE_GAIN * disc.clearance(old[i : next_i + 1], enough)
+            if (
+                wanted < CLEARANCE_GAIN * enough
+                and disc.clearance(new[j : next_j + 1], wanted) >= wanted
+            ):
+                return True
+    return False

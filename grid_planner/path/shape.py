@@ -15,21 +15,41 @@ CORNER = math.cos(math.radians(10))  # A gentler turn is round enough.
 STRAIGHTENING_SLACK, ROUNDING_SLACK = 0.1, 0.5
 
 
-def through_cells(searcher: Searcher, start: Floats, cells: Ints, end: Floats) -> Floats:
-    """The exact start, the centres of the cells between, and the exact end."""
-    if not searcher.algorithm.any_angle:
-        return np.vstack([start, cells[1:-1] + 0.5, end])
-    # Sight was tested from the centres of the end cells, so those go only if it allows.
-    line = Polyline(
-        searcher.graph, searcher.costmap.inflation.radius, np.vstack([start, cells + 0.5, end])
-    )
-    line.drop_vertices()
-    return line.points()
+def finish(searcher: Searcher, start: Floats, cells: Ints, end: Floats) -> Floats:
+    """The path through a search's cells, from a point in the first to one in the last.
+
+    Both points must have a safe straight line to their cells' centres.
+    """
+    points = _through_cells(searcher, start, cells, end)
+    return spaced(searcher, _smooth(searcher, points) if searcher.settings.smooth else points)
 
 
-def smooth(searcher: Searcher, points: Floats) -> Floats:
+def spaced(searcher: Searcher, points: Floats) -> Floats:
+    """The same line with no repeated point. Unless it is plain steps, about a cell apart."""
+    points = without_repeats(points)
+    return subdivide(points) if searcher.settings.smooth or searcher.algorithm.any_angle else points
+
+
+def _through_cells(searcher: Searcher, start: Floats, cells: Ints, end: Floats) -> Floats:
+    """The exact ends and the centres between. The end cells' own centres go if that is safe."""
+    points = np.empty((len(cells) + 2, 2))
+    points[0], points[1:-1], points[-1] = start, cells + 0.5, end
+    if searcher.algorithm.any_angle:
+        line = Polyline(searcher.disc, points)
+        line.drop_vertices()
+        return line.points()
+    if searcher.disc.is_clear(points[0:3:2]):
+        points = points[1:]
+        points[0] = start
+    if len(cells) > 1 and searcher.disc.is_clear(points[-3::2]):
+        points = points[:-1]
+        points[-1] = end
+    return points
+
+
+def _smooth(searcher: Searcher, points: Floats) -> Floats:
     """A path with the same ends, no staircase and round corners, that costs no more."""
-    line = Polyline(searcher.graph, searcher.costmap.inflation.radius, points)
+    line = Polyline(searcher.disc, points)
     line.drop_vertices()
     for _ in range(TAUTENING_ROUNDS):
         line.cut_corners(math.cos(math.radians(2)))

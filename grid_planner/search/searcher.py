@@ -1,5 +1,7 @@
 """Running the configured algorithm on a cost map."""
 
+import copy
+import math
 from typing import NamedTuple
 
 from grid_planner.algorithms import ALGORITHMS, Setup
@@ -7,6 +9,7 @@ from grid_planner.costmap import CostMap
 from grid_planner.errors import (
     GoalOccupied,
     GoalOutsideMap,
+    NoPath,
     PlanningError,
     StartOccupied,
     StartOutsideMap,
@@ -15,7 +18,7 @@ from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.flood import Flood
 from grid_planner.graph.tables import Table, Tables, affordable
 from grid_planner.grid import Cell, Floats, Ints
-from grid_planner.kernels import GridGraph, Metric, Problem, Recorder, Workspace
+from grid_planner.kernels import INSCRIBED, Disc, GridGraph, Metric, Problem, Recorder, Workspace
 from grid_planner.search.explain import Disconnected
 from grid_planner.search.trace import Trace
 from grid_planner.settings import Settings
@@ -47,6 +50,8 @@ class Searcher:
         self.costmap, self.settings = costmap, settings
         self.algorithm = ALGORITHMS[settings.algorithm]
         self.graph: GridGraph = self._make_graph(old)
+        self.disc = Disc(self.graph, costmap.model.radius, costmap.model.inflated)
+        self.fence: Ints | None = None
         self._workspaces: list[Workspace] = old._workspaces if old else []
 
         automatic = settings.heuristic == "auto"
@@ -55,9 +60,7 @@ class Searcher:
         self.tables = tables if tables.nbytes <= self._budget else Tables()
         self.usable_tables = Tables(*filter(self._can_use, self.tables))
         metric = None if automatic else Metric[settings.heuristic.upper()]
-        self._setup = Setup(
-            metric, settings.heuristic_weight, self.usable_tables, costmap.inflation.radius
-        )
+        self._setup = Setup(metric, settings.heuristic_weight, self.usable_tables, self.disc)
 
     @property
     def lacks_tables(self) -> bool:
@@ -76,6 +79,19 @@ class Searcher:
             budget -= table.nbytes
         return Tables(*built)
 
+    def fenced(self, fence: Ints) -> "Searcher":
+        """A searcher that also keeps out of these cells, which are indices of the graph."""
+        fenced = copy.copy(self)
+        fenced.fence = fence
+        if len(fence):
+            costs = self.graph.bordered.copy()
+            costs.put(fence, INSCRIBED)
+            fenced.graph = self.graph.edited(costs, slice(int(fence.min()), int(fence.max()) + 1))
+            fenced.disc = Disc(fenced.graph, self.disc.radius, self.disc.inflated)
+            tables = Tables(*(table for table in self.usable_tables if table.SURVIVES_OBSTACLES))
+            fenced._setup = self._setup._replace(tables=tables, disc=fenced.disc)
+        return fenced
+
     def search(
         self, start: Cell, goal: Cell, deadline: Deadline, recorder: Recorder | None = None
     ) -> Search:
@@ -88,6 +104,8 @@ class Searcher:
             problem = Problem(self.graph, workspace, source, target, recorder)
             kernel = self.algorithm.kernel(problem, self._setup)
             deadline.run(kernel)
+            if self.fence is not None and not kernel.reached(target):
+                raise NoPath("the fence leaves no way to the goal")
             return Search(*kernel.path(target), kernel.expanded)
         finally:
             self._workspaces.append(workspace)
@@ -105,12 +123,14 @@ class Searcher:
             self._workspaces.append(workspace)
 
     def notes(self) -> list[str]:
-        """Where the settings do not mean what they say."""
+        """Where the map or the settings are not taken at face value."""
         notes, connectivity = [], self.graph.connectivity
         if connectivity != self.settings.connectivity:
             notes.append(f"{self.settings.algorithm} always uses 8 neighbours")
         if self.algorithm.informed and self._setup.metric == Metric.MANHATTAN and connectivity == 8:
             notes.append("manhattan overestimates with 8 neighbours, so a better path may exist")
+        if self.costmap.model.binary:
+            notes.append("the map is binary, so 1 or True is taken as an obstacle")
         return notes
 
     def _locate(self, end: str, cell: Cell) -> tuple[int, int]:
@@ -137,8 +157,15 @@ class Searcher:
     def _make_graph(self, old: "Searcher | None") -> GridGraph:
         """The old searcher's cost map is this one, or the one that this was made from."""
         connectivity = 8 if self.algorithm.needs_diagonals else self.settings.connectivity
-        reading = self.settings.cost_travel_multiplier, connectivity
-        if old and reading == (old.graph.multiplier, old.graph.connectivity):
+        multiplier, model = self.settings.cost_travel_multiplier, self.costmap.model
+        # Nav2 gives unknown ground the highest cost, and no more.
+        unknown_weight = 1 + multiplier if model.inflated else self.settings.unknown_cost
+        reading = multiplier, connectivity, unknown_weight if model.allow_unknown else math.inf
+        if old and reading == (
+            old.graph.multiplier,
+            old.graph.connectivity,
+            old.graph.unknown_weight,
+        ):
             if old.costmap is self.costmap:
                 return old.graph
             if self.costmap.changed:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from grid_planner.costmap.inflation import Inflation
+from grid_planner.costmap.model import CostModel
 from grid_planner.errors import InputError
 from grid_planner.grid import Grid
 from grid_planner.settings import Settings
@@ -55,7 +55,7 @@ class Changes:
         """The base map with the patches applied. The base stays as it is."""
         if not self.patches:
             return self.base
-        grid = Grid(self.base.data.copy(), self.base.resolution, self.base.origin)
+        grid = self.base.copy()
         for patch in self.patches:
             height, width = patch.values.shape
             rows = slice(patch.row, patch.row + height)
@@ -82,7 +82,7 @@ class MapStore:
 
     def set_map(self, grid: Grid, frame: str, stamp: float = 0.0) -> list[str]:
         """Take a whole map, and apply to it the patches that are newer but arrived first."""
-        Inflation.of(grid, self._settings)
+        CostModel.of(grid, self._settings)
         is_first = self._base is None
         self._base, self.frame, self._stamp, self._pending = grid, frame, stamp, []
         self.lost_patches = int(_just_before(stamp, self._forgotten))
@@ -127,7 +127,7 @@ class MapStore:
     def configure(self, settings: Settings) -> None:
         """Take new settings. Raises `InputError` if they do not suit the map."""
         if self._base:
-            Inflation.of(self._base, settings)
+            CostModel.of(self._base, settings)
         self._settings = settings
         self.revision += 1
 

@@ -5,19 +5,13 @@ import pickle
 
 import numpy as np
 import pytest
-from samples import bare, grid_with, plan_cells
+from samples import as_costmap, bare, failure_of, grid_with, plan_cells
 
-from grid_planner import Grid, InputError, Planner, PlanningError
+from grid_planner import Grid, Planner, PlanningError
 from grid_planner.algorithms import ALGORITHMS
 
 ALL = slice(None)
 every_algorithm = pytest.mark.parametrize("algorithm", ALGORITHMS)
-
-
-def failure_of(planner, start, goal):
-    with pytest.raises(PlanningError) as failure:
-        plan_cells(planner, start, goal)
-    return failure.value
 
 
 @every_algorithm
@@ -137,7 +131,7 @@ def test_the_way_out_of_an_unknown_room_is_its_door(map_type):
     grid = grid_with(120, 80, [(60, ALL)], 0.05)
     grid.data[:, :60], grid.data[30:50, 60] = -1, 0
     if map_type == "costmap":
-        grid = Grid(Planner(grid, allow_unknown=False).costmap.to_occupancy(), 0.05)
+        grid = as_costmap(grid)
     plan = plan_cells(Planner(grid, map_type=map_type, allow_unknown=False), (25, 40), (100, 40))
     assert plan.length == pytest.approx(3.75, abs=0.05)
 
@@ -298,56 +292,3 @@ def test_settings_that_lose_a_guarantee_are_noted():
         in plan_cells(bare(grid, algorithm="jps", connectivity=4), (0, 0), (3, 3)).notes[0]
     )
     assert "manhattan" in plan_cells(bare(grid, heuristic="manhattan"), (0, 0), (3, 3)).notes[0]
-
-
-@pytest.mark.parametrize("pose", [(math.nan, 0), (0, math.inf), (0, 0, math.nan), (1,), "12", None])
-def test_bad_poses(pose):
-    with pytest.raises(InputError, match="the goal must be finite"):
-        bare(grid_with(3, 3)).plan((0, 0), pose)
-
-
-@pytest.mark.parametrize(
-    ("settings", "message"),
-    [
-        ({"algorithm": "a*"}, "one of astar, dijkstra, bfs"),
-        ({"connectivity": 6}, "one of 4, 8"),
-        ({"robot_radius": -1}, "from 0 to 100"),
-        ({"robot_radius": math.nan}, "from 0 to 100"),
-        ({"robot_radius": True}, "a number"),
-        ({"occupied_threshold": 50.5}, "a whole number"),
-        ({"smooth": "no"}, "true or false"),
-        ({"radius": 1}, "robot_radius"),
-    ],
-)
-def test_bad_settings(settings, message):
-    with pytest.raises(InputError, match=message):
-        Planner(grid_with(3, 3), **settings)
-
-
-def test_settings_take_any_letter_case_and_whole_numbers():
-    settings = Planner(grid_with(3, 3), algorithm="BFS", robot_radius=1, connectivity=4.0).settings
-    assert (
-        repr((settings.algorithm, settings.robot_radius, settings.connectivity))
-        == "('bfs', 1.0, 4)"
-    )
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        (([[0]], 0), "resolution"),
-        (([[0]], -1), "resolution"),
-        (([[0]], math.nan), "resolution"),
-        (([[0]], 1, (0, math.inf, 0)), "origin"),
-        (([[0, 255]],), "255"),
-        (([[-2]],), "-2"),
-        (([[0.5]],), "fractions"),
-        (([[math.nan]],), "nan"),
-        (([0, 0],), "2-D"),
-        ((np.zeros((0, 0)),), "empty"),
-        ((np.broadcast_to(0, (10_001, 10_000)),), "100 million"),
-    ],
-)
-def test_bad_grids(arguments, message):
-    with pytest.raises(InputError, match=message):
-        Grid(*arguments)

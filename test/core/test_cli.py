@@ -163,7 +163,7 @@ def test_compare(run):
         line.split() for line in run("compare maze.txt --connectivity 4 --no-smooth").splitlines()
     ]
     assert [row[:4] for row in rows[2:5]] == [
-        [name, "6.00", "6.0", "1.00"] for name in list(ALGORITHMS)[:3]
+        [name, "6.00", "6.0", "0.50"] for name in list(ALGORITHMS)[:3]
     ]
     assert json.loads(run("compare maze.txt --json")).keys() == ALGORITHMS.keys()
 

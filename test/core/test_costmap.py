@@ -19,7 +19,7 @@ seeds = st.integers(0, 2**32)
     seed=seeds,
     shape=st.sampled_from([(1, 1), (1, 40), (40, 1), (30, 45), (300, 2100)]),
     resolution=st.sampled_from([0.03, 0.05, 0.1, 1.0]),
-    robot_radius=st.sampled_from([0, 0.1, 0.22, 0.3, 1.0]),
+    robot_radius=st.sampled_from([0, 0.1, 0.22, 0.25, 0.3, 1.0]),
     inflation_radius=st.sampled_from([0, 0.25, 0.7, 2.0]),
     cost_scaling_factor=st.sampled_from([0, 3, 10]),
     occupied_threshold=st.sampled_from([1, 30, 65, 100]),
@@ -106,7 +106,7 @@ def test_tables_never_change_a_cost(algorithm, seed, size):
         y, x, tall, wide = rng.integers((size, size, 20, 20))
         change = rng.integers(8)
         if change < 4:
-            data[y : y + tall, x : x + wide] = [100, 100, 0, 30][change]
+            data[y : y + tall, x : x + wide] = [100, -1, 0, 30][change]
         elif change == 4:
             data = first.copy()
         elif change == 5:
@@ -115,6 +115,8 @@ def test_tables_never_change_a_cost(algorithm, seed, size):
             settings |= {
                 "cost_travel_multiplier": rng.choice([0, 2, 5]),
                 "connectivity": rng.choice([4, 8]),
+                "allow_unknown": rng.random() < 0.7,
+                "unknown_cost": rng.choice([1, 20]),
             }
         else:
             planner.prepare()
@@ -127,8 +129,7 @@ def test_tables_never_change_a_cost(algorithm, seed, size):
                 cells = each.search(*pair).cells
             except PlanningError:
                 cells = np.array(pair[:1])
-            seen = each.settings.cost_travel_multiplier * (algorithm == "astar")
-            results.append(oracle.walk_cost(plain.costmap.costs, cells, seen))
+            results.append(oracle.walk_cost(oracle.weights(plain, algorithm == "astar"), cells))
         assert results[0] == pytest.approx(results[1], rel=1e-4)
 
 

@@ -107,7 +107,7 @@ def test_a_flood_matches_scipy(seed, shape, connectivity, multiplier):
         inflation_radius=rng.choice([0, 0.3]),
     )
     assume(pair := passable_pair(rng, planner))
-    expected = oracle.distances(planner.costmap.costs, pair[0], multiplier, connectivity)
+    expected = oracle.distances(oracle.weights(planner), pair[0], connectivity)
     np.testing.assert_allclose(planner.flood(pair[0]), expected, rtol=1e-4)
 
 

@@ -43,6 +43,7 @@ def test_guarantee(algorithm, seed, shape, connectivity, multiplier, heuristic, 
         robot_radius=rng.choice([0, 0.1]),
         inflation_radius=rng.choice([0, 0.3]),
         allow_unknown=rng.random() < 0.5,
+        unknown_cost=rng.choice([1, 20, 1000]),
         table_memory=1,
     )
     if prepare:
@@ -50,8 +51,8 @@ def test_guarantee(algorithm, seed, shape, connectivity, multiplier, heuristic, 
     assume(pair := passable_pair(rng, planner))
     start, costs, entry = pair[0], planner.costmap.costs, ALGORITHMS[algorithm]
     connectivity = 8 if entry.needs_diagonals else connectivity
-    seen = multiplier if entry.sees_cost else 0
-    best = oracle.distances(costs, start, seen, connectivity, entry.guarantee == "fewest steps")
+    ground, seen = oracle.weights(planner), oracle.weights(planner, entry.sees_cost)
+    best = oracle.distances(seen, start, connectivity, entry.guarantee == "fewest steps")
     bound = max(weight, 1) if entry.informed else 1
 
     for _ in range(6):
@@ -66,15 +67,15 @@ def test_guarantee(algorithm, seed, shape, connectivity, multiplier, heuristic, 
         assert (tuple(search.cells[0]), tuple(search.cells[-1])) == (start, goal)
         if entry.any_angle:
             assert not oracle.touches(search.cells + 0.5, costs > 252)
-            cost = oracle.line_integral(search.cells + 0.5, costs, multiplier)
+            cost = oracle.line_integral(search.cells + 0.5, ground)
             assert cost <= least * bound * 1.03
         else:
-            cost = oracle.walk_cost(costs, search.cells, multiplier, connectivity)
+            cost = oracle.walk_cost(ground, search.cells, connectivity)
         assert search.cost == pytest.approx(cost)
         if entry.guarantee == "fewest steps":
             assert len(search.cells) - 1 == least
         elif entry.guarantee in ("least cost", "shortest length"):
-            found = oracle.walk_cost(costs, search.cells, seen, connectivity)
+            found = oracle.walk_cost(seen, search.cells, connectivity)
             assert least - 1e-9 <= found <= least * bound * 1.0001
 
 
@@ -117,12 +118,27 @@ def test_nearly_tied_cells_are_not_closed_over_and_over(multiplier):
         planner.prepare()
 
 
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("weight", [0.8, 1, 3])
+def test_an_overestimate_does_not_reopen_cells(algorithm, weight):
+    ramp = np.broadcast_to(np.arange(400) * 64 // 400, (400, 400))
+    planner = Planner(
+        Grid(ramp, 0.05),
+        algorithm=algorithm,
+        occupied_threshold=65,
+        heuristic="manhattan",
+        heuristic_weight=weight,
+    )
+    for ends in (((0, 0), (399, 399)), ((399, 399), (0, 0))):
+        assert planner.search(*ends).expanded <= 1.01 * ramp.size
+
+
 def test_costs_do_not_overflow_on_a_long_dear_path():
     data = np.full((1999, 2000), -1, np.int8)
     data[1::4, :-1] = data[3::4, 1:] = 100
-    planner = bare(Grid(data), cost_travel_multiplier=100, table_memory=40)
+    planner = bare(Grid(data), unknown_cost=1000, table_memory=40)
     for _ in range(2):
-        assert planner.search((0, 0), (0, 1998)).cost == 101 * (1000 * 1999 + 1998)
+        assert planner.search((0, 0), (0, 1998)).cost == 1000 * (1000 * 1999 + 1998)
         planner.prepare()
 
 

@@ -1,53 +1,126 @@
-"""Whether a shortcut keeps the robot's disc off the obstacles.
+"""Whether the robot's disc, swept along a line, stays off the squares of solid cells.
 
-Inflation speaks only for the centres of cells. On a coarse map, a segment through passable cells
-can still shave an obstacle's corner, so shortcuts are measured against the obstacles' squares.
+Inflation speaks only for the centres of cells. Anywhere between four passable centres is safe too,
+so only a line beside a blocked cell is measured against the squares.
 """
 
 import cython
 import numpy as np
-from cython.cimports.grid_planner.kernels.geometry.sight import Point, between, distance
-from cython.cimports.grid_planner.kernels.grid_graph import OBSTACLE, GridGraph
-from cython.cimports.libc.math import M_SQRT1_2, fabs, sqrt
+from cython.cimports.grid_planner.kernels.geometry.sight import (
+    Point,
+    Sight,
+    between,
+    distance,
+    is_on_map,
+    look,
+)
+from cython.cimports.grid_planner.kernels.grid_graph import NO_INFORMATION, OBSTACLE, GridGraph
+from cython.cimports.libc.math import INFINITY, fabs, sqrt
 from cython.cimports.libc.string import memchr
 
+TOUCHING = cython.declare(cython.double, 1e-6)  # Cell lengths of overlap that are only rounding.
 
-def keeps_clear(
-    graph: GridGraph, radius: cython.double, a: Point, via: cython.pointer(Point), b: Point
-) -> cython.bint:
-    """Whether the segment from `a` to `b` is as safe as the way through `via` that it replaces.
 
-    The disc stays off each obstacle that it was off. To one that it overlapped, it comes no
-    closer than it was, or than a path of passable cells could. With no `via`, it stays off all.
+class Disc:
+    """A robot on a graph. Lengths are in cells, and polylines are N×2.
+
+    Obstacles are solid. Where the graph blocks unknown ground, so are that and all beyond the map.
+    On a map that came `inflated`, only obstacles are solid, and the centre enters no blocked cell.
     """
-    snug = max(radius - M_SQRT1_2, 0.5)
-    low, high = (a, b) if a.y < b.y else (b, a)
-    slope = (high.x - low.x) / max(high.y - low.y, 1e-9)
-    first_row = cython.cast(cython.int, max(low.y - radius, 0))
-    last_row = cython.cast(cython.int, min(high.y + radius, graph.height - 1))
-    for row in range(first_row, last_row + 1):
-        # The stretch of the segment that is within the radius of this row.
-        x0 = low.x + slope * max(row - radius - low.y, 0)
-        x1 = high.x - slope * max(high.y - (row + 1 + radius), 0)
-        first = cython.cast(cython.int, max(min(x0, x1) - radius, 0))
-        last = cython.cast(cython.int, min(max(x0, x1) + radius, graph.width - 1))
-        costs = cython.address(graph.costs[(row + 1) * graph.stride + 1])
-        if last < first or not memchr(costs + first, OBSTACLE, last - first + 1):
-            continue
-        for column in range(first, last + 1):
-            if costs[column] == OBSTACLE:
-                new = gap(a, b, column, row) + 1e-9
-                if new < radius:
-                    if via == cython.NULL:
-                        return False
-                    old = min(gap(a, via[0], column, row), gap(via[0], b, column, row))
-                    if old + 1e-9 >= radius or new < min(old, snug):
-                        return False
-    return True
+
+    def __init__(self, graph: GridGraph, radius: cython.double, inflated: cython.bint) -> None:
+        self.graph, self.radius, self.inflated = graph, radius, inflated
+        self.highest_solid = OBSTACLE if inflated or graph.open_unknown else NO_INFORMATION
+
+    def is_clear(self, points: np.ndarray) -> bool:
+        """Whether the robot can follow a polyline, or stand on a single point."""
+        xy: cython.double[:, ::1] = np.ascontiguousarray(points, float)
+        # Around a wider disc, a blocked cell can have room at its edge.
+        needs_passable: cython.bint = self.inflated or self.radius <= 0.5 + TOUCHING
+        last = xy.shape[0] - 1
+        for index in range(max(last, 1)):
+            after = min(index + 1, last)
+            a, b = Point(xy[index, 0], xy[index, 1]), Point(xy[after, 0], xy[after, 1])
+            if not (is_on_map(self.graph, a) and is_on_map(self.graph, b)):
+                return False
+            sight = look(self.graph, a, b)
+            if (needs_passable and sight.cost == INFINITY) or not self.passes(a, b, sight):
+                return False
+        return True
+
+    def passes(self, a: Point, b: Point, sight: Sight) -> cython.bint:
+        """Whether the disc overlaps nothing solid along a segment, given what `look` saw of it."""
+        if not sight.is_tight or self.radius <= TOUCHING:
+            return True
+        return not self.contact(a, b, self.radius - TOUCHING, True).count
+
+    def clearance(self, points: np.ndarray, limit: cython.double) -> float:
+        """The least distance from a polyline to anything solid, or `limit` if that is less."""
+        xy: cython.double[:, ::1] = np.ascontiguousarray(points, float)
+        last = xy.shape[0] - 1
+        with cython.nogil:
+            for index in range(max(last, 1)):
+                after = min(index + 1, last)
+                a, b = Point(xy[index, 0], xy[index, 1]), Point(xy[after, 0], xy[after, 1])
+                limit = self.contact(a, b, limit, False).gap
+        return limit
+
+    def overlaps(self, points: np.ndarray) -> int:
+        """The solid squares that the disc overlaps, counted once for each segment of a polyline."""
+        xy: cython.double[:, ::1] = np.ascontiguousarray(points, float)
+        count: cython.Py_ssize_t = 0
+        for index in range(xy.shape[0] - 1):
+            a, b = Point(xy[index, 0], xy[index, 1]), Point(xy[index + 1, 0], xy[index + 1, 1])
+            count += self.contact(a, b, self.radius - TOUCHING, False).count
+        return count
+
+    def has_solid(self, runs: cython.Py_ssize_t[:, ::1]) -> bool:
+        """Whether any of these (first, end) runs of cells holds a solid one."""
+        for run in range(runs.shape[0]):  # noqa: SIM110 (a generator would not be compiled)
+            if self.any_solid(runs[run, 0], runs[run, 1]):
+                return True
+        return False
+
+    def any_solid(self, first: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.bint:
+        for cost in range(OBSTACLE, self.highest_solid + 1):
+            if first < end and memchr(self.graph.costs + first, cost, end - first):
+                return True
+        return False
+
+    def contact(self, a: Point, b: Point, reach: cython.double, first_only: cython.bint) -> Contact:
+        """The solid squares that are nearer than `reach` to a segment."""
+        found = Contact(0, reach)
+        width, height = self.graph.width, self.graph.height
+        low, high = (a, b) if a.y < b.y else (b, a)
+        if self.highest_solid == NO_INFORMATION:
+            to_edge = min(low.y, height - high.y, a.x, b.x, width - a.x, width - b.x)
+            if to_edge < reach:
+                found = Contact(1, to_edge)
+
+        slope = (high.x - low.x) / max(high.y - low.y, 1e-9)
+        first_row = cython.cast(cython.int, max(low.y - reach, 0))
+        last_row = cython.cast(cython.int, min(high.y + reach, height - 1))
+        for row in range(first_row, last_row + 1):
+            # The stretch of the segment that is within reach of this row.
+            x0 = low.x + slope * max(row - reach - low.y, 0)
+            x1 = high.x - slope * max(high.y - (row + 1 + reach), 0)
+            first = cython.cast(cython.int, max(min(x0, x1) - reach, 0))
+            last = cython.cast(cython.int, min(max(x0, x1) + reach, width - 1))
+            start = self.graph.cell(0, row)
+            if not self.any_solid(start + first, start + last + 1):
+                continue
+            for column in range(first, last + 1):
+                if self.is_solid(start + column):
+                    apart = gap(a, b, column, row)
+                    if apart < reach:
+                        found = Contact(found.count + 1, min(found.gap, apart))
+                        if first_only:
+                            return found
+        return found
 
 
 def gap(a: Point, b: Point, column: cython.int, row: cython.int) -> cython.double:
-    """The distance between a cell's square and a segment that does not enter it."""
+    """The distance between a segment and a cell's square; at most 0.5 if it enters that."""
     least = min(to_square(a, column, row), to_square(b, column, row))
     for corner in range(4):
         least = min(least, to_segment(column + (corner & 1), row + (corner >> 1), a, b))
@@ -64,14 +137,3 @@ def to_square(point: Point, column: cython.int, row: cython.int) -> cython.doubl
     dx = max(fabs(point.x - column - 0.5) - 0.5, 0)
     dy = max(fabs(point.y - row - 0.5) - 0.5, 0)
     return sqrt(dx * dx + dy * dy)
-
-
-def disc_fits(graph: GridGraph, radius: cython.double, points: np.ndarray) -> bool:
-    """Whether a polyline (N×2) keeps as clear of the obstacles as a path of passable cells must."""
-    xy: cython.double[:, ::1] = np.ascontiguousarray(points, float)
-    least = min(radius, max(radius - M_SQRT1_2, 0.5))
-    for index in range(xy.shape[0] - 1):
-        a, b = Point(xy[index, 0], xy[index, 1]), Point(xy[index + 1, 0], xy[index + 1, 1])
-        if not keeps_clear(graph, least, a, cython.NULL, b):
-            return False
-    return True

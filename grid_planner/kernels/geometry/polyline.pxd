@@ -1,6 +1,7 @@
 cimport cython
+from grid_planner.kernels.geometry.disc cimport Disc
 from grid_planner.kernels.grid_graph cimport GridGraph
-from grid_planner.kernels.geometry.sight cimport Point
+from grid_planner.kernels.geometry.sight cimport Point, Sight
 
 cdef struct Vertex:
     Point at
@@ -10,11 +11,12 @@ cdef struct Vertex:
 @cython.final
 cdef class Polyline:
     cdef GridGraph graph
-    cdef double radius, savings
+    cdef Disc disc
+    cdef double savings
     cdef Vertex[::1] vertices
     cdef Py_ssize_t size
 
     cdef bint drop_alternate(self, double slack) noexcept nogil
-    cdef bint accepts(self, Point a, Point via, Point b, double old, double new, double slack) noexcept nogil
+    cdef bint accepts(self, Point a, Point b, Sight new, double old, double slack) noexcept nogil
 
 cdef bint lies_between(Point a, Point via, Point b) noexcept nogil

@@ -7,9 +7,14 @@ never costs more than it did.
 
 import cython
 import numpy as np
-from cython.cimports.grid_planner.kernels.geometry.disc import keeps_clear
-from cython.cimports.grid_planner.kernels.geometry.sight import Point, between, distance, line_cost
-from cython.cimports.grid_planner.kernels.grid_graph import GridGraph
+from cython.cimports.grid_planner.kernels.geometry.disc import Disc
+from cython.cimports.grid_planner.kernels.geometry.sight import (
+    Point,
+    Sight,
+    between,
+    distance,
+    look,
+)
 
 VERTEX = np.dtype(
     [("at", [("x", float), ("y", float)]), ("cost", float), ("settled", np.intc)], True
@@ -20,8 +25,8 @@ SHORTEST = cython.declare(cython.double, 0.5)  # Cuts leave no segment shorter, 
 class Polyline:
     """A path through passable cells (N×2, in cell lengths), whose ends stay where they are."""
 
-    def __init__(self, graph: GridGraph, radius: cython.double, points: np.ndarray) -> None:
-        self.graph, self.radius = graph, radius
+    def __init__(self, disc: Disc, points: np.ndarray) -> None:
+        self.graph, self.disc = disc.graph, disc
         xy: cython.double[:, ::1] = np.ascontiguousarray(points, float)
         self.size = xy.shape[0]
         self.vertices = np.empty(self.size, VERTEX)
@@ -29,7 +34,7 @@ class Polyline:
             for index in range(self.size):
                 at = Point(xy[index, 0], xy[index, 1])
                 before = self.vertices[index - 1].at if index else at
-                self.vertices[index] = Vertex(at, line_cost(graph, before, at), False)
+                self.vertices[index] = Vertex(at, look(self.graph, before, at).cost, False)
 
     def points(self) -> np.ndarray:
         points = np.empty((self.size, 2))
@@ -57,8 +62,8 @@ class Polyline:
                 old = new = vertex.cost + self.vertices[index + 1].cost
                 dropped = lies_between(a, vertex.at, b)
                 if not dropped:
-                    new = line_cost(self.graph, a, b)
-                    dropped = self.accepts(a, vertex.at, b, old, new, slack)
+                    sight = look(self.graph, a, b)
+                    new, dropped = sight.cost, self.accepts(a, b, sight, old, slack)
                 if dropped:
                     self.vertices[index + 1] = Vertex(b, new, False)
                     self.vertices[kept - 1].settled = False
@@ -89,13 +94,13 @@ class Polyline:
                 out[count].settled = False
                 while depth >= SHORTEST / 1.5:
                     p, q = between(corner, a, depth / back), between(corner, b, depth / ahead)
-                    before = line_cost(self.graph, p, corner)
-                    after = line_cost(self.graph, corner, q)
-                    new = line_cost(self.graph, p, q)
-                    if self.accepts(p, corner, q, before + after, new, slack):
+                    before = look(self.graph, p, corner).cost
+                    after = look(self.graph, corner, q).cost
+                    cut = look(self.graph, p, q)
+                    if self.accepts(p, q, cut, before + after, slack):
                         out[count] = Vertex(p, self.vertices[index].cost - before, False)
                         count += 1
-                        out[count] = Vertex(q, new, False)
+                        out[count] = Vertex(q, cut.cost, False)
                         self.vertices[index + 1].cost -= after
                         break
                     depth /= 2
@@ -105,20 +110,12 @@ class Polyline:
             self.vertices, self.size = out, count + 1
 
     def accepts(
-        self,
-        a: Point,
-        via: Point,
-        b: Point,
-        old: cython.double,
-        new: cython.double,
-        slack: cython.double,
+        self, a: Point, b: Point, new: Sight, old: cython.double, slack: cython.double
     ) -> cython.bint:
-        """Judge a move from the costs before and after it, and book what it saves."""
-        if not new - old <= min(slack, self.savings) + 1e-9:
+        """Whether the segment may replace a stretch that cost `old`. If so, note the saving."""
+        if not new.cost - old <= min(slack, self.savings) + 1e-9 or not self.disc.passes(a, b, new):
             return False
-        if self.radius and not keeps_clear(self.graph, self.radius, a, cython.address(via), b):
-            return False
-        self.savings = max(self.savings + old - new, 0)
+        self.savings = max(self.savings + old - new.cost, 0)
         return True
 
 

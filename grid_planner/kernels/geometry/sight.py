@@ -21,43 +21,66 @@ def between(a: Point, b: Point, share: cython.double) -> Point:
     return Point(a.x + share * (b.x - a.x), a.y + share * (b.y - a.y))
 
 
-def line_cost(graph: GridGraph, a: Point, b: Point) -> cython.double:
-    """Each crossed cell's weight times the length inside it; infinite if one is blocked.
+def is_on_map(graph: GridGraph, point: Point) -> cython.bint:
+    return 0 <= point.x < graph.width and 0 <= point.y < graph.height
 
-    Between neighbouring centres this is the cost of the step. The walk is that of Amanatides and
-    Woo (1987): `t` runs from 0 at `a` to 1 at `b`.
-    """
+
+def start_walk(graph: GridGraph, a: Point, b: Point) -> Walk:
+    """A walk through the cells that a segment crosses (Amanatides and Woo, 1987)."""
+    walk = cython.declare(Walk)
     column, row = cython.cast(cython.int, a.x), cython.cast(cython.int, a.y)
-    columns = c_abs(cython.cast(cython.int, b.x) - column)
-    rows = c_abs(cython.cast(cython.int, b.y) - row)
-    step_x = 1 if b.x > a.x else -1
-    step_y = graph.stride if b.y > a.y else -graph.stride
-    per_column = 1 / fabs(b.x - a.x) if columns else 0
-    per_row = 1 / fabs(b.y - a.y) if rows else 0
-    t_column = fabs(column + (step_x > 0) - a.x) * per_column
-    t_row = fabs(row + (step_y > 0) - a.y) * per_row
-    length = distance(a, b)
-    graze = GRAZE * length * per_column * per_row
+    walk.cell = graph.cell(column, row)
+    walk.columns = c_abs(cython.cast(cython.int, b.x) - column)
+    walk.rows = c_abs(cython.cast(cython.int, b.y) - row)
+    walk.step_x = 1 if b.x > a.x else -1
+    walk.step_y = graph.stride if b.y > a.y else -graph.stride
+    walk.per_column = 1 / fabs(b.x - a.x) if walk.columns else 0
+    walk.per_row = 1 / fabs(b.y - a.y) if walk.rows else 0
+    walk.t_column = fabs(column + (walk.step_x > 0) - a.x) * walk.per_column
+    walk.t_row = fabs(row + (walk.step_y > 0) - a.y) * walk.per_row
+    return walk
 
-    cell = graph.cell(column, row)
+
+def advance(walk: cython.pointer(Walk)) -> cython.double:
+    """Step into the next cell, and return the share of the segment at which that is entered."""
+    if not walk.rows or (walk.columns and walk.t_column < walk.t_row):
+        t = walk.t_column
+        walk.t_column += walk.per_column
+        walk.cell += walk.step_x
+        walk.columns -= 1
+    else:
+        t = walk.t_row
+        walk.t_row += walk.per_row
+        walk.cell += walk.step_y
+        walk.rows -= 1
+    return t
+
+
+def look(graph: GridGraph, a: Point, b: Point) -> Sight:
+    """Its cost is each crossed cell's weight times the length inside it.
+
+    Between neighbouring centres, that is the cost of the step.
+    """
+    walk, length = start_walk(graph, a, b), distance(a, b)
+    graze = GRAZE * length * walk.per_column * walk.per_row
+    always_legal: cython.int = 0xFF
     total: cython.double = 0
     t: cython.double = 0
-    while graph.is_passable(cell):
-        weight = graph.weight(cell)
-        if not columns and not rows:
-            return (total + (1 - t) * weight) * length
-        at_corner: cython.bint = fabs(t_column - t_row) < graze and columns > 0 and rows > 0
+    while graph.is_passable(walk.cell):
+        cell = walk.cell
+        always_legal &= graph.moves[cell]
+        if not walk.columns and not walk.rows:
+            return Sight((total + (1 - t) * graph.weight(cell)) * length, always_legal != 0xFF)
+        at_corner: cython.bint = (
+            fabs(walk.t_column - walk.t_row) < graze and min(walk.columns, walk.rows) > 0
+        )
         if at_corner and not (
-            graph.is_passable(cell + step_x) and graph.is_passable(cell + step_y)
+            graph.is_passable(cell + walk.step_x) and graph.is_passable(cell + walk.step_y)
         ):
             break
-        if not rows or (columns and t_column < t_row):
-            total += (t_column - t) * weight
-            t, t_column, cell, columns = t_column, t_column + per_column, cell + step_x, columns - 1
-        else:
-            total += (t_row - t) * weight
-            t, t_row, cell, rows = t_row, t_row + per_row, cell + step_y, rows - 1
-    return INFINITY
+        entered, t = t, advance(cython.address(walk))
+        total += (t - entered) * graph.weight(cell)
+    return Sight(INFINITY, True)
 
 
 def segment_costs(graph: GridGraph, points: np.ndarray) -> np.ndarray:
@@ -68,11 +91,28 @@ def segment_costs(graph: GridGraph, points: np.ndarray) -> np.ndarray:
     with cython.nogil:
         for index in range(out.shape[0]):
             a, b = Point(xy[index, 0], xy[index, 1]), Point(xy[index + 1, 0], xy[index + 1, 1])
-            if (
-                0 <= a.x < graph.width
-                and 0 <= b.x < graph.width
-                and 0 <= a.y < graph.height
-                and 0 <= b.y < graph.height
-            ):
-                out[index] = line_cost(graph, a, b)
+            if is_on_map(graph, a) and is_on_map(graph, b):
+                out[index] = look(graph, a, b).cost
     return costs
+
+
+def cells_along(graph: GridGraph, points: np.ndarray) -> np.ndarray:
+    """The cells that a polyline on the map (N×2) crosses. Each shares a side with the next."""
+    xy: cython.double[:, ::1] = np.ascontiguousarray(points, float)
+    count: cython.Py_ssize_t = 1
+    for index in range(xy.shape[0] - 1):
+        a, b = Point(xy[index, 0], xy[index, 1]), Point(xy[index + 1, 0], xy[index + 1, 1])
+        walk = start_walk(graph, a, b)
+        count += walk.columns + walk.rows
+    cells = np.empty(count, np.intp)
+    out: cython.Py_ssize_t[::1] = cells
+    out[0] = graph.cell(cython.cast(cython.int, xy[0, 0]), cython.cast(cython.int, xy[0, 1]))
+    count = 1
+    for index in range(xy.shape[0] - 1):
+        a, b = Point(xy[index, 0], xy[index, 1]), Point(xy[index + 1, 0], xy[index + 1, 1])
+        walk = start_walk(graph, a, b)
+        while walk.columns or walk.rows:
+            advance(cython.address(walk))
+            out[count] = walk.cell
+            count += 1
+    return cells

@@ -1,8 +1,9 @@
+from grid_planner.kernels.geometry.disc cimport Disc
 from grid_planner.kernels.geometry.sight cimport Point
 from grid_planner.kernels.search.batched cimport BatchedAStar
 
 cdef class ThetaStar(BatchedAStar):
-    cdef double radius
+    cdef Disc disc
 
     cdef int close(self, int cell) except -1 nogil
     cdef int expand_batch(self, int count) noexcept nogil

@@ -6,8 +6,8 @@ tries the shortcut when it is closed, so every g is the true cost of a real rout
 
 import cython
 import numpy as np
-from cython.cimports.grid_planner.kernels.geometry.disc import keeps_clear
-from cython.cimports.grid_planner.kernels.geometry.sight import Point, distance, line_cost
+from cython.cimports.grid_planner.kernels.geometry.disc import Disc
+from cython.cimports.grid_planner.kernels.geometry.sight import Point, distance, look
 from cython.cimports.grid_planner.kernels.grid_graph import GRAIN, STRAIGHT
 from cython.cimports.grid_planner.kernels.search.batched import BatchedAStar
 from cython.cimports.grid_planner.kernels.search.heuristic import Heuristic
@@ -19,8 +19,6 @@ from grid_planner.kernels.geometry.sight import segment_costs
 
 # Longer looks cost more than they gain; the finished path is pulled taut instead. In cells.
 REACH = cython.declare(cython.double, 16)
-# Around a robot of a larger radius (in cells), the blocked band keeps segments off the corners.
-COARSE = cython.declare(cython.double, 2)
 # A tie goes to the shortcut, however the steps were rounded.
 ROUNDING = cython.declare(cython.double, STRAIGHT / 4096.0)
 
@@ -32,10 +30,10 @@ class ThetaStar(BatchedAStar):
     """
 
     def __init__(
-        self, problem: Problem, heuristic: Heuristic, radius: cython.double, exact: cython.bint
+        self, problem: Problem, heuristic: Heuristic, disc: Disc, exact: cython.bint
     ) -> None:
         BatchedAStar.__init__(self, problem, heuristic, False)
-        self.radius, self.may_batch, self.reopens = radius, not exact, False
+        self.disc, self.may_batch, self.reopens = disc, not exact, False
 
     def close(self, cell: cython.int) -> cython.int:
         self.take_shortcut(cell)
@@ -52,16 +50,12 @@ class ThetaStar(BatchedAStar):
         parent = BatchedAStar.parent(self, cell)
         self.nodes.parents[cell] = parent
         grandparent = self.nodes.parents[parent]
-        a, via, b = self.centre(grandparent), self.centre(parent), self.centre(cell)
+        a, b = self.centre(grandparent), self.centre(cell)
         if grandparent == parent or cell == self.goal or distance(a, b) > REACH:
             return
-        g = self.nodes.g(cell)
-        saving = g - self.nodes.g(grandparent) - line_cost(self.graph, a, b) * STRAIGHT
-        if saving < -ROUNDING:
-            return
-        if 0 < self.radius < COARSE and not keeps_clear(
-            self.graph, self.radius, a, cython.address(via), b
-        ):
+        g, sight = self.nodes.g(cell), look(self.graph, a, b)
+        saving = g - self.nodes.g(grandparent) - sight.cost * STRAIGHT
+        if saving < -ROUNDING or not self.disc.passes(a, b, sight):
             return
         g -= cython.cast(int64_t, max(saving, 0)) // GRAIN * GRAIN
         self.nodes.reach(cell, g, self.nodes.arrival(cell))
@@ -81,7 +75,7 @@ class ThetaStar(BatchedAStar):
             end = self.parent(end)
             corners.append(end)
         rows, columns = np.divmod(corners[::-1], self.graph.stride)
-        line = Polyline(self.graph, self.radius, np.column_stack([columns, rows]) - 0.5)
+        line = Polyline(self.disc, np.column_stack([columns, rows]) - 0.5)
         line.drop_vertices()
         points = line.points()
         return points.astype(np.intp), float(segment_costs(self.graph, points).sum())

@@ -10,7 +10,6 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, HistoryPolicy, QoSProfile, ReliabilityPolicy
 
 from grid_planner.errors import InputError, NoMap
-from grid_planner.grid import check_values
 from grid_planner.ros.inputs.snapshots import SnapshotBuilder
 from grid_planner.ros.support import convert
 from grid_planner.ros.support.topics import LATCHED, SubscriptionEventCallbacks
@@ -104,7 +103,8 @@ class MapSubscriber:
             return  # A second copy, which could undo a patch.
         with self._taking("map") as warnings:
             try:
-                grid, frame = convert.to_grid(message), convert.frame_name(message.header.frame_id)
+                grid = convert.to_grid(message, warnings)
+                frame = convert.frame_name(message.header.frame_id)
                 with self._snapshots.editing() as store:
                     warnings += store.set_map(grid, frame or "map", _seconds(message))
             except InputError as error:
@@ -115,7 +115,7 @@ class MapSubscriber:
         if not (message.width * message.height or len(message.data)):
             return
         with self._taking("map update") as warnings:
-            values = check_values(convert.cells(message.data, message.width, message.height))
+            values = convert.cells(message.data, message.width, message.height, warnings)
             frame = convert.frame_name(message.header.frame_id)
             patch = Patch(message.x, message.y, values, frame, _seconds(message))
             with self._snapshots.editing() as store:

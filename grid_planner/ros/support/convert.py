@@ -13,7 +13,7 @@ from rclpy.node import Node
 from std_msgs.msg import Header
 
 from grid_planner.errors import InputError, printable
-from grid_planner.grid import Grid, check_size
+from grid_planner.grid import OCCUPIED, UNKNOWN, Grid, check_size
 from grid_planner.tracking.events import Planar
 
 
@@ -64,18 +64,32 @@ def to_pose(x: float, y: float, yaw: float = 0.0, z: float = 0.0) -> Pose:
     return Pose(position=position, orientation=Quaternion(z=math.sin(yaw / 2), w=math.cos(yaw / 2)))
 
 
-def cells(data: "array.array[int]", width: int, height: int) -> NDArray[np.int8]:
-    """A message's data as rows, without a copy."""
+def cells(
+    data: "array.array[int]", width: int, height: int, warnings: list[str] | None = None
+) -> NDArray[np.int8]:
+    """A message's data as rows. A value outside -1 to 100 becomes an obstacle, with a warning."""
     check_size(width, height)
     if len(data) != width * height:
         raise InputError(f"{width}×{height} cells need {width * height} values, not {len(data)}")
-    return np.frombuffer(data, np.int8).reshape(height, width)
+    values = np.frombuffer(data, np.int8).reshape(height, width)
+    if values.min() >= UNKNOWN and values.max() <= OCCUPIED:
+        return values
+    if warnings is not None:
+        warnings.append("the map holds values outside -1 to 100, which are taken as obstacles")
+    return np.where((values < UNKNOWN) | (values > OCCUPIED), np.int8(OCCUPIED), values)
 
 
-def to_grid(message: OccupancyGrid) -> Grid:
-    info = message.info
+def to_grid(message: OccupancyGrid, warnings: list[str] | None = None) -> Grid:
+    """Raises `InputError`. The grid shares the message's data, unless that had odd values."""
+    info, odd = message.info, list[str]()
     check_finite("origin", info.origin)
-    return Grid(cells(message.data, info.width, info.height), info.resolution, planar(info.origin))
+    values, binary = cells(message.data, info.width, info.height, odd), None
+    if odd:  # The obstacles that stand in for those must not decide whether the map is binary.
+        sent = np.frombuffer(message.data, np.int8)
+        binary = bool(sent.max(initial=0, where=sent <= OCCUPIED) == 1)
+    if warnings is not None:
+        warnings += odd
+    return Grid(values, info.resolution, planar(info.origin), binary)
 
 
 def from_grid(header: Header, grid: Grid) -> OccupancyGrid:
