@@ -14,10 +14,12 @@
     # A costmap has been inflated by Nav2 already. One of occupancy, costmap.
     map_type: occupancy
     # The least occupancy that is an obstacle.
-    occupied_threshold: 65
-    # Cross unknown cells, at the highest cost.
+    occupied_threshold: 51
+    # Let the robot cross and overlap unknown ground.
     allow_unknown: true
-    # Metres around an obstacle that are blocked.
+    # Metres of free ground that a metre of unknown ground is worth.
+    unknown_cost: 20.0
+    # Metres from the robot's centre to its furthest part.
     robot_radius: 0.22
     # Metres around an obstacle that cost more.
     inflation_radius: 0.7
@@ -33,7 +35,7 @@
     use_final_approach_orientation: false
     # Seconds until a request times out.
     max_planning_time: 5.0
-    # The share of its cost by which a new route must beat the current one.
+    # The share of its cost by which another side of an obstacle must be cheaper.
     replan_margin: 0.1
     # Megabytes for prepared tables; 0 for none.
     table_memory: 256

@@ -145,7 +145,7 @@ def clearances(points, solid, limit, edges=False):
 def room(planner, points, limit=None):
     """`clearances` in metres of a path in metres, to all that the planner's robot must stay off."""
     grid, settings = planner.grid, planner.settings
-    solid = grid.data >= settings.occupied_threshold
+    solid = grid.data >= (1 if grid.data.max() == 1 else settings.occupied_threshold)
     solid |= (grid.data < 0) & (not settings.allow_unknown)
     limit = (limit or settings.robot_radius) / grid.resolution
     cells = grid.to_cells(np.asarray(points)[:, :2])

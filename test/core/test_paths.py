@@ -158,9 +158,12 @@ def test_smoothing_costs_nothing(algorithm, seed):
     grid, ground = planner.grid, oracle.weights(planner)
     assume(pair := passable_pair(rng, planner))
     assume(math.isfinite(oracle.distances(ground, pair[0])[pair[1][::-1]]))
-    rough = grid.to_cells(planner.plan(*grid.centres(pair)).poses[:, :2])
+    # Off the centres, since a line along a cell's edge could count for the cell on either side.
+    ends = grid.to_metres(pair + rng.uniform(0.45, 0.55, (2, 2)))
+    assume(all(fits(planner, end) for end in ends))
+    rough = grid.to_cells(planner.plan(*ends).poses[:, :2])
     planner.update(smooth=True)
-    smooth = grid.to_cells(planner.plan(*grid.centres(pair)).poses[:, :2])
+    smooth = grid.to_cells(planner.plan(*ends).poses[:, :2])
     assert oracle.line_integral(smooth, ground) <= oracle.line_integral(rough, ground) + 1e-5
 
 
