@@ -55,7 +55,6 @@ def test_bad_maps_leave_the_last_good_one(ros):
         (occupancy(1, 1, [0], 0.0), "not 0.0"),
         (occupancy(1, 1, [0], -1.0), "not -1.0"),
         (occupancy(1, 1, [0], math.nan), "not nan"),
-        (occupancy(1, 1, [101]), "the value 101"),
         (occupancy(100_000, 100_000, [0]), "100 million"),
         (adrift, "the origin holds NaN or an infinite"),
     ]:
@@ -63,6 +62,31 @@ def test_bad_maps_leave_the_last_good_one(ros):
         ros.report(cause)
         assert cause in ros.log
         assert len(ros.plan_to(4.5, 0.5)) == 5
+
+
+@pytest.mark.parametrize("odd", [101, -2])
+@pytest.mark.parametrize("wall", [100, 1])
+def test_an_odd_value_is_an_obstacle_and_the_rest_of_its_map_counts(ros, odd, wall):
+    ros.send_map(grid_with(5, 2))
+    ros.estimate(0.5, 0.5)
+    ros.plan_to(4.5, 0.5)
+    ros.send(occupancy(5, 2, [0, 0, wall, 0, 0, 0, 0, odd, 0, 0]), "map")
+    ros.report(code="no_path")
+    assert ros.log.count("values outside -1 to 100") == 1
+
+
+def test_patches_follow_their_map_in_being_binary_or_not(ros):
+    update = pytest.importorskip("map_msgs.msg").OccupancyGridUpdate
+    ros.estimate(0.5, 0.5)
+    ros.send(occupancy(5, 1, [0, 0, 1, 0, 0]), "map", LATCHED)
+    ros.send(update(x=4, width=1, height=1, data=[100]), "map_updates")
+    assert not len(ros.plan_to(3.5, 0.5))
+    ros.send(occupancy(5, 1, [0, 0, 1, 0, 100]), "map")
+    ros.send(update(x=4, width=1, height=1, data=[0]), "map_updates")
+    ros.next_path()
+    assert len(ros.plan_to(4.5, 0.5)) == 5
+    ros.send(update(x=3, width=1, height=1, data=[120]), "map_updates")
+    ros.report(code="no_path")
 
 
 def test_patches(ros):
@@ -76,7 +100,6 @@ def test_patches(ros):
         (update(x=8, y=0, width=2, height=1, data=[100, 100]), "reach outside"),
         (update(x=-1, y=2, width=2, height=1, data=[100, 100]), "(-1, 2)"),
         (update(x=4, y=2, width=2, height=1, data=[100]), "need 2 values"),
-        (update(x=4, y=2, width=1, height=1, data=[120]), "the value 120"),
     ]:
         ros.send(patch, "map_updates")
         ros.logged(cause)

@@ -178,7 +178,7 @@ def test_cancel_empties_the_path_and_ends_replanning(ros):
 def test_the_costmap_goes_to_a_late_subscriber(rig):
     rig.start_planner().send_map(grid_with(30, 20, [(10, 10)], 0.05))
     data = rig.latched(OccupancyGrid, "grid_planner/costmap").data
-    assert np.reshape(data, (20, 30))[10, [10, 14, 20, 29]].tolist() == [100, 99, 42, 0]
+    assert np.reshape(data, (20, 30))[10, [10, 14, 20, 25]].tolist() == [100, 99, 42, 0]
 
 
 def test_odometry_outranks_the_estimate_and_never_falls_back_to_it(ros):

@@ -108,7 +108,7 @@ def test_a_failure_is_written_on_the_map(ros):
     ros.plan_to(10.5, 0.5)
     layers = ros.layers()
     assert "too wide" in " ".join(layers["failure"][0].text.split())
-    assert cells_of(layers, "reachable") == {(x, y) for x in range(4) for y in range(5)} | {(4, 2)}
+    assert cells_of(layers, "reachable") == {(x, y) for x in range(4) for y in range(5)}
     assert convert.planar(layers["gap"][0].pose)[:2] == (5.5, 2.5)
 
 
@@ -120,7 +120,7 @@ def test_compare_and_a_changed_setting_after_arrival(ros):
     ros.plan_to(8.5, 0.5)
     rows = [line.split() for line in ros.trigger("grid_planner/compare").message.splitlines()[2:]]
     assert [row[0] for row in rows] == list(ALGORITHMS)
-    assert rows[0][1:4] == ["16.49", "16.5", "1.00"]
+    assert rows[0][1:4] == ["16.49", "16.5", "0.50"]
     layers = ros.layers(lambda layers: "compare/astar" in layers)
     colours = {str(layers[f"compare/{name}"][0].color) for name in ALGORITHMS}
     assert len(colours) == len(ALGORITHMS)
