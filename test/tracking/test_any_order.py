@@ -216,10 +216,9 @@ class AnyOrder(RuleBasedStateMachine):
         if not (self.goal and self.robot and stage.revision.snapshot and stage.tracker.has_goal):
             return
         if self.replan != "never" and stage.status.code != "timeout":
-            costs = self.obstacles() * oracle.BLOCKED
+            ground = np.where(self.obstacles(), np.inf, 1)
             start, (column, row) = tuple(map(int, self.robot)), map(int, self.goal)
-            is_free = not (costs[start[::-1]] or costs[row, column])
-            if is_free and math.isfinite(oracle.distances(costs, start)[row, column]):
+            if math.isfinite(ground[start[::-1]] + oracle.distances(ground, start)[row, column]):
                 assert stage.state == ("following", "ok")
 
     def is_well_clear(self, plan):
