@@ -21,6 +21,9 @@
     unknown_cost: 20.0
     # Metres from the robot's centre to its furthest part.
     robot_radius: 0.22
+    # The body as a polygon, in place of robot_radius. Corners in metres, as text:
+    # "[[0.5, 0.3], [-0.5, 0.3], [-0.5, -0.3], [0.5, -0.3]]"
+    footprint: ""
     # Metres around an obstacle that cost more.
     inflation_radius: 0.7
     # How fast that cost falls, per metre.

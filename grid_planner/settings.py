@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, TypeVar
@@ -11,6 +11,7 @@ import numpy as np
 
 from grid_planner.algorithms import ALGORITHMS
 from grid_planner.errors import InputError
+from grid_planner.outline import FORM, check_footprint
 
 T = TypeVar("T")
 OptionsT = TypeVar("OptionsT", bound="Options")
@@ -24,10 +25,14 @@ class Option:
     help: str
     limits: tuple[float, float] | None = None
     choices: tuple[Any, ...] = ()
+    form: str = ""  # For text with a form of its own: that in words,
+    tidy: Callable[[Any], str] | None = None  # and the function that checks it.
 
     @property
     def valid(self) -> str:
         """The valid values in words."""
+        if self.form:
+            return self.form
         if self.choices:
             return "one of " + ", ".join(map(str, self.choices))
         if self.limits:
@@ -37,6 +42,8 @@ class Option:
 
     def check(self, name: str, value: Any) -> Any:
         """The value in its proper type and letter case."""
+        if self.tidy:
+            return self.tidy(value)
         kind = type(self.default)
         if isinstance(value, bool | np.bool_):
             fits = kind is bool
@@ -56,10 +63,14 @@ class Option:
 
 
 def option(
-    default: T, help: str, limits: tuple[float, float] | None = None, choices: Iterable[T] = ()
+    default: T,
+    help: str,
+    limits: tuple[float, float] | None = None,
+    choices: Iterable[T] = (),
+    **text: Any,
 ) -> T:
     """A field of an `Options` dataclass."""
-    described = Option(default, help, limits, tuple(choices))
+    described = Option(default, help, limits, tuple(choices), **text)
     return dataclasses.field(default=default, metadata={"option": described})
 
 
@@ -113,6 +124,9 @@ class RobotSettings(Options):
 
     robot_radius: float = option(
         0.22, "Metres from the robot's centre to its furthest part.", (0, 100)
+    )
+    footprint: str = option(
+        "", "The body as a polygon, in place of robot_radius.", form=FORM, tidy=check_footprint
     )
 
 

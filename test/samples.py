@@ -91,5 +91,6 @@ def option_rows(options):
     rows = []
     for name, option in options.items():
         values = ", ".join(map(str, option.choices)) or " to ".join(map(str, option.limits or ()))
-        rows.append(f"| `{name}` | `{str(option.default).lower()}` | {values} | {option.help} |")
+        default = "none" if option.default == "" else f"`{str(option.default).lower()}`"
+        rows.append(f"| `{name}` | {default} | {values} | {option.help} |")
     return rows

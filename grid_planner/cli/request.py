@@ -58,7 +58,8 @@ def add_settings(parser: argparse.ArgumentParser, without: str = "", **defaults:
                 help=f"{option.help} Default: {str(default).lower()}.",
             )
         elif name != without:
-            text = f"{option.help} {option.valid.capitalize()}; default: {default}."
+            shown = "none" if default == "" else default
+            text = f"{option.help} {option.valid.capitalize()}; default: {shown}."
             group.add_argument(flag, type=type(default), metavar="VALUE", help=text)
 
 

@@ -17,6 +17,7 @@ from grid_planner.kernels import (
     dilate,
     squared_clearance,
 )
+from grid_planner.outline import Outline
 from grid_planner.settings import Settings
 
 MAX_REACH = 2000  # Cells of inflation.
@@ -31,7 +32,8 @@ class CostModel:
     binary: bool
     occupied_threshold: int
     allow_unknown: bool
-    robot_radius: float
+    robot_radius: float  # Of the disc that stands for the robot.
+    has_footprint: bool
     inflation_radius: float
     cost_scaling_factor: float
     resolution: float
@@ -41,11 +43,18 @@ class CostModel:
     def of(cls, grid: Grid, settings: Settings) -> "CostModel":
         """Raises `InputError` if the settings do not suit the map."""
         inflated = settings.map_type == "costmap"
-        metres = 0 if inflated else max(settings.robot_radius, settings.inflation_radius)
+        radius, outline = settings.robot_radius, Outline.of(settings.footprint)
+        if outline:
+            # On a costmap, Nav2's controller sees to the rest of the body, as it does for NavFn.
+            radius = outline.inscribed_radius if inflated else outline.enclosing_radius
+        metres = max(radius, settings.inflation_radius)
+        if inflated:
+            metres = radius if outline else 0
         reach = math.ceil(min(metres / grid.resolution, math.hypot(grid.width, grid.height)))
         if reach > MAX_REACH:
             raise InputError(
-                f"robot_radius or inflation_radius ({metres:g} m) spans {reach} cells of "
+                f"{'footprint' if outline else 'robot_radius'} or inflation_radius "
+                f"({metres:g} m) spans {reach} cells of "
                 f"{grid.resolution:g} m; the limit is {MAX_REACH}"
             )
         return cls(
@@ -53,7 +62,8 @@ class CostModel:
             not inflated and grid.is_binary(),
             settings.occupied_threshold,
             settings.allow_unknown,
-            settings.robot_radius,
+            radius,
+            outline is not None,
             settings.inflation_radius,
             settings.cost_scaling_factor,
             grid.resolution,
@@ -62,8 +72,12 @@ class CostModel:
 
     @property
     def radius(self) -> float:
-        """The clearance to keep, in cell lengths. A Nav2 costmap has it built in already."""
-        return 0.0 if self.inflated else self.robot_radius / self.resolution
+        """The clearance to keep, in cell lengths.
+
+        A Nav2 costmap has it built in, except around keepout zones. Only a footprint says how much.
+        """
+        is_unknown = self.inflated and not self.has_footprint
+        return 0.0 if is_unknown else self.robot_radius / self.resolution
 
     @property
     def lenient(self) -> "CostModel":
@@ -82,6 +96,12 @@ class CostModel:
         if not self.reach:
             return costs
         obstacles, unknown = costs == OBSTACLE, window == UNKNOWN
+        if self.inflated:
+            near_obstacle = self._under_disc(obstacles)
+            np.putmask(
+                costs, near_obstacle & ~obstacles & (~unknown | self.allow_unknown), INSCRIBED
+            )
+            return costs
         if self.inflation_radius + ROUNDING >= self.resolution and obstacles.any():
             clearance = squared_clearance(obstacles, self.reach)
             np.maximum(costs, self._by_squared_clearance.take(clearance), out=costs)

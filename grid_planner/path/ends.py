@@ -115,7 +115,7 @@ def _escapes(searcher: Searcher, start: Floats, deadline: Deadline) -> list[Link
     costmap, disc = searcher.costmap, searcher.disc
     cell, crossed = cell_of(start), np.empty((0, 2), np.intp)
     if on_obstacle := costmap.bordered.item(costmap.index(*cell)) == OBSTACLE:
-        radius = searcher.settings.robot_radius / costmap.grid.resolution
+        radius = costmap.model.robot_radius / costmap.grid.resolution
         if (beside := step_off(costmap, start, radius)) is None:
             raise StartOccupied(
                 f"the start {place(costmap.grid.to_metres(start))} is on an obstacle"
@@ -163,11 +163,14 @@ def _no_room(searcher: Searcher, name: str, point: Floats, reach: float) -> str:
     costmap, settings, model = searcher.costmap, searcher.settings, searcher.costmap.model
     trouble = _trouble(searcher, point)
     robot = "the robot" if model.inflated else f"a robot_radius of {model.robot_radius:g} m"
+    if model.has_footprint and not model.inflated:
+        robot = f"the disc around the footprint, of radius {model.robot_radius:.2f} m,"
     message = f"{name} {place(costmap.grid.to_metres(point))} is {trouble}, with "
     if name == "the start":
         message += f"no short, safe way out for {robot}"
     else:
         message += f"no room for {robot} within the tolerance of {settings.tolerance:g} m"
+    message = message.removesuffix(",")
     if model.allow_unknown:
         return message
 
