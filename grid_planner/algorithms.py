@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grid_planner import kernels
 from grid_planner.graph.tables import JumpTable, Landmarks, LengthLandmarks, Table, Tables
-from grid_planner.kernels import Disc, Heuristic, Kernel, Metric, Problem
+from grid_planner.kernels import CostToGo, Disc, Heuristic, Kernel, Metric, Problem
 
 SMALL_MAP = 2**14  # Cells. Up to this size, cells always close in exact order.
 
@@ -18,12 +18,13 @@ class Setup(NamedTuple):
     weight: float
     tables: Tables  # Those that it asked for and that hold on this map.
     disc: Disc  # The robot, on the graph that is searched.
+    guide: CostToGo | None = None  # For a replan, if its entry takes one.
 
     def heuristic(self, automatic: Metric, landmarks: type[Landmarks] = Landmarks) -> Heuristic:
         """The chosen heuristic, or this metric if none was chosen, with any landmarks."""
         table = self.tables.get(landmarks)
         metric = automatic if self.metric is None else self.metric
-        return Heuristic(metric, self.weight, table.distances if table else None)
+        return Heuristic(metric, self.weight, table.distances if table else None, self.guide)
 
 
 def grid_metric(problem: Problem) -> Metric:
@@ -77,6 +78,7 @@ class Algorithm:
     kernel: Callable[[Problem, Setup], Kernel]
     guarantee: str
     tables: tuple[type[Table], ...] = ()  # What `prepare` builds for it, the most useful first.
+    takes_guide: bool = False  # Its g is the cost model's, so a search from the goal bounds h.
     informed: bool = True  # It takes a heuristic.
     sees_cost: bool = True
     needs_diagonals: bool = False
@@ -90,7 +92,7 @@ class Algorithm:
 
 
 ALGORITHMS = {
-    "astar": Algorithm("A*", a_star, "least cost", tables=(Landmarks,)),
+    "astar": Algorithm("A*", a_star, "least cost", tables=(Landmarks,), takes_guide=True),
     "dijkstra": Algorithm("Dijkstra", dijkstra, "least cost", informed=False, ranks_by="g"),
     "bfs": Algorithm(
         "BFS", breadth_first, "fewest steps", informed=False, sees_cost=False, ranks_by="g"

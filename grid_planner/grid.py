@@ -1,6 +1,8 @@
 """Occupancy values on a grid, and the way between its cells and metres."""
 
+import copy
 import math
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,6 +18,7 @@ Cell = tuple[int, int]  # (column, row)
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Window = tuple[slice, slice]  # Rows and columns, each with its start and stop.
 
 
 def check_size(width: int, height: int) -> None:
@@ -34,6 +37,14 @@ def check_pose(name: str, pose: Sequence[float]) -> tuple[float, ...]:
     if len(values) not in (2, 3) or not all(map(math.isfinite, values)) or isinstance(pose, str):
         raise InputError(f"the {name} must be finite numbers (x, y) or (x, y, yaw), not {pose!r}")
     return values
+
+
+def check_cell(cell: Cell) -> Cell:
+    try:
+        column, row = cell
+        return operator.index(column), operator.index(row)
+    except (TypeError, ValueError):
+        raise InputError(f"a cell is two integers (column, row), not {cell!r}") from None
 
 
 def check_values(data: ArrayLike) -> NDArray[np.int8]:
@@ -95,6 +106,21 @@ class Grid:
         """A grid with data of its own, which stays binary or not however that is edited."""
         return Grid(self.data.copy(), self.resolution, self.origin, self.is_binary())
 
+    def with_data(self, data: NDArray[np.int8]) -> "Grid":
+        """The same grid over other values of the same shape, which are taken on trust."""
+        grid = copy.copy(self)
+        object.__setattr__(grid, "data", data)
+        return grid
+
+    def is_like(self, other: "Grid") -> bool:
+        """Whether the two differ in nothing but their values."""
+        layouts = [(grid.data.shape, grid.resolution, grid.origin) for grid in (self, other)]
+        return layouts[0] == layouts[1]
+
+    @property
+    def whole(self) -> Window:
+        return slice(0, self.height), slice(0, self.width)
+
     def is_binary(self) -> bool:
         return bool(self.data.max() == 1) if self.binary is None else self.binary
 
@@ -131,10 +157,10 @@ class Grid:
         """Whether a cell, or a point in cell lengths, is on the map."""
         return bool(0 <= point[0] < self.width and 0 <= point[1] < self.height)
 
-    def window(self, cell: Cell, reach: int) -> tuple[slice, slice]:
+    def window(self, cell: Cell, reach: int) -> Window:
         """The rows and columns of the map within `reach` of a cell."""
-        rows = slice(max(cell[1] - reach, 0), min(cell[1] + reach + 1, self.height))
-        return rows, slice(max(cell[0] - reach, 0), min(cell[0] + reach + 1, self.width))
+        column, row = cell
+        return grown((slice(row, row + 1), slice(column, column + 1)), reach, self.data.shape)
 
     def extent(self) -> str:
         """Where the map lies, in words."""
@@ -148,6 +174,42 @@ class Grid:
     def _axes(self) -> Floats:
         cos, sin = math.cos(self.origin[2]), math.sin(self.origin[2])
         return np.array([[cos, sin], [-sin, cos]])
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """New `values[row, column]` for a rectangle of a map, whose lowest cell is (column, row)."""
+
+    column: int
+    row: int
+    values: NDArray[np.int8]
+
+    def window_in(self, grid: Grid) -> Window:
+        """Raises `InputError` if it does not lie on the map, or its values are bad."""
+        height, width = check_values(self.values).shape
+        if not (0 <= self.column <= grid.width - width and 0 <= self.row <= grid.height - height):
+            raise InputError(
+                f"{width}×{height} cells at ({self.column}, {self.row}) reach outside the "
+                f"{grid.width}×{grid.height} map"
+            )
+        return slice(self.row, self.row + height), slice(self.column, self.column + width)
+
+
+def grown(window: Window, cells: int, shape: tuple[int, ...]) -> Window:
+    """A window with so many more cells on each side, as far as an array of this shape goes."""
+    rows, columns = window
+    return (
+        slice(max(rows.start - cells, 0), min(rows.stop + cells, shape[0])),
+        slice(max(columns.start - cells, 0), min(columns.stop + cells, shape[1])),
+    )
+
+
+def enclosing(windows: Sequence[Window]) -> Window:
+    rows, columns = (
+        slice(min(each.start for each in axis), max(each.stop for each in axis))
+        for axis in zip(*windows, strict=True)
+    )
+    return rows, columns
 
 
 def centred(cells: ArrayLike) -> Floats:

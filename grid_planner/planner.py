@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from threading import Event, Lock
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from grid_planner.costmap import CostMap
 from grid_planner.graph.tables import Tables
-from grid_planner.grid import Cell, Floats, Grid
+from grid_planner.grid import Cell, Floats, Grid, Patch, check_cell, check_values
 from grid_planner.query import Plan, Pose, Query
 from grid_planner.search.searcher import Search
 from grid_planner.search.trace import Trace
@@ -81,6 +83,21 @@ class Planner:
         """
         with self._swapping:
             self._snapshot = self._snapshot.updated(grid, self.settings.changed(**settings))
+
+    def patch(self, column: int, row: int, values: ArrayLike) -> None:
+        """Change a rectangle of the map, in a time that does not depend on the map's size.
+
+        Args:
+            column: Of the rectangle's lowest cell.
+            row: Likewise.
+            values: `[row, column]`, as in a `Grid`.
+
+        Raises:
+            InputError: It reaches off the map, or holds bad values. The planner stays as it was.
+        """
+        patch = Patch(*check_cell((column, row)), check_values(values))
+        with self._swapping:
+            self._snapshot = self._snapshot.patched([patch])
 
     def prepare(self, *, cancel: Event | None = None) -> None:
         """Build the tables that speed up the configured search, within `table_memory` megabytes.

@@ -6,7 +6,7 @@ from typing import Any
 
 from grid_planner.grid import Floats, Ints
 from grid_planner.path.side import Route
-from grid_planner.search.searcher import Search
+from grid_planner.search.searcher import Aids, Search
 
 Pose = Sequence[float]  # (x, y) or (x, y, yaw), in metres and radians.
 
@@ -39,7 +39,7 @@ class Plan:
     unchanged: bool
     search: Search = field(repr=False)
     _routes: dict[object, Route] = field(repr=False)
-    _fence: Ints | None = field(repr=False)  # What kept the last search to its side.
+    _aids: Aids = field(repr=False)  # Of the last search.
     _way_out: tuple[int, int] = field(repr=False)  # Its number of segments, and its intrusion.
 
 

@@ -1,9 +1,8 @@
 """A map, settings and tables that never change. This is what plans."""
 
 import math
-import operator
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from threading import Event
 from typing import Any
 
@@ -13,7 +12,7 @@ from grid_planner.costmap import CostMap
 from grid_planner.errors import GoalOutsideMap, InputError, PlanningError, StartOutsideMap
 from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.tables import Tables
-from grid_planner.grid import UNKNOWN, Cell, Floats, Grid, check_pose, place
+from grid_planner.grid import UNKNOWN, Cell, Floats, Grid, Patch, check_cell, check_pose, place
 from grid_planner.path import shape
 from grid_planner.path.escape import intrusion
 from grid_planner.path.leg import Leg, plan_leg
@@ -69,9 +68,13 @@ class Snapshot:
         If nothing differs, it is this one. Raises `InputError`.
         """
         grid, settings = self.grid if grid is None else _check_grid(grid), settings or self.settings
-        costmap = self.costmap
-        if not costmap.matches(grid, settings):
-            costmap = CostMap(grid, settings, costmap)
+        return self._with(self.costmap.updated(grid, settings), settings)
+
+    def patched(self, patches: Sequence[Patch]) -> "Snapshot":
+        """The same for patches to the map, in a time that does not depend on the map's size."""
+        return self._with(self.costmap.patched(patches), self.settings)
+
+    def _with(self, costmap: CostMap, settings: Settings) -> "Snapshot":
         if costmap is self.costmap and settings == self.settings:
             return self
         return Snapshot(Searcher(costmap, settings, self.tables, self._searcher))
@@ -91,19 +94,19 @@ class Snapshot:
     def search(self, start: Cell, goal: Cell, cancel: Event | None = None) -> Search:
         """See `Planner.search`."""
         deadline = Deadline(self._searcher.settings.max_planning_time, cancel)
-        return self._searcher.search(_check_cell(start), _check_cell(goal), deadline)
+        return self._searcher.search(check_cell(start), check_cell(goal), deadline)
 
     def trace(self, start: Cell, goal: Cell, cancel: Event | None = None) -> Trace:
         """See `Planner.trace`."""
-        return self._searcher.trace(_check_cell(start), _check_cell(goal), Deadline(cancel=cancel))
+        return self._searcher.trace(check_cell(start), check_cell(goal), Deadline(cancel=cancel))
 
     def flood(self, start: Cell, cancel: Event | None = None) -> Floats:
         """See `Planner.flood`."""
-        return self._searcher.flood(_check_cell(start), Deadline(cancel=cancel))
+        return self._searcher.flood(check_cell(start), Deadline(cancel=cancel))
 
     def retrace(self, plan: Plan, cancel: Event | None = None) -> Trace:
         """The last search of a plan that this snapshot made, run again and recorded."""
-        searcher = self._searcher if plan._fence is None else self._searcher.fenced(plan._fence)
+        searcher = plan._aids.applied_to(self._searcher)
         start, goal = plan.search.cells[[0, -1]].tolist()
         return searcher.trace(start, goal, Deadline(cancel=cancel))
 
@@ -182,7 +185,7 @@ class Snapshot:
             unchanged=all(leg.unchanged for leg in legs),
             search=legs[-1].search,
             _routes={key: leg.route for key, leg in zip(keys, legs, strict=True)},
-            _fence=legs[-1].fence,
+            _aids=legs[-1].aids,
             _way_out=(
                 legs[0].way_out,
                 intrusion(searcher.disc, way_out) if len(way_out) > 1 else 0,
@@ -201,14 +204,6 @@ def _check_grid(grid: Grid) -> Grid:
             "use Grid(array, resolution) or load_map(file)"
         )
     return grid
-
-
-def _check_cell(cell: Cell) -> Cell:
-    try:
-        column, row = cell
-        return operator.index(column), operator.index(row)
-    except (TypeError, ValueError):
-        raise InputError(f"a cell is two integers (column, row), not {cell!r}") from None
 
 
 def _locate(grid: Grid, pose: Pose, name: str, error: type[PlanningError]) -> Floats:

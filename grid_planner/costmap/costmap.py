@@ -1,16 +1,28 @@
 """A map with its costs and regions."""
 
-from functools import cached_property
+import copy
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from grid_planner.costmap.model import CostModel
-from grid_planner.graph.regions import Regions
-from grid_planner.grid import OCCUPIED, UNKNOWN, Grid, Ints, Mask
-from grid_planner.kernels import INSCRIBED, MAX_COST, NO_INFORMATION, OBSTACLE
+from grid_planner.graph.regions import Passable, Regions
+from grid_planner.graph.versions import Version
+from grid_planner.grid import OCCUPIED, UNKNOWN, Grid, Ints, Mask, Patch, Window, grown
+from grid_planner.kernels import (
+    INSCRIBED,
+    MAX_COST,
+    NO_INFORMATION,
+    OBSTACLE,
+    GridGraph,
+    changed_windows,
+    find_moves,
+)
 from grid_planner.settings import Settings
+
+STRIP = 2**18  # Cells that are inflated at a time, so that they stay in the cache.
 
 
 class CostMap:
@@ -18,52 +30,86 @@ class CostMap:
 
     `ground[row, column]` is a view of `bordered`, which the kernels read. In those two, unknown
     ground is NO_INFORMATION even if it is allowed, since it weighs more than any cost can say.
-    Given the `previous` cost map, only the cells near a change are worked out again.
     """
 
-    def __init__(self, grid: Grid, settings: Settings, previous: "CostMap | None" = None) -> None:
-        self.grid = grid = grid.copy()
-        grid.data.flags.writeable = False
+    _costs: NDArray[np.uint8] | None
+
+    def __init__(self, grid: Grid, settings: Settings) -> None:
+        grid = grid.copy()
         self.model = CostModel.of(grid, settings)
-        self.has_unknown = bool(grid.data.min() == UNKNOWN)
-        if previous and previous.model != self.model:
-            previous = None
-        if previous and previous.ground.shape != grid.data.shape:
-            previous = None
+        self.has_unknown = bool(grid.data.min() == UNKNOWN)  # It stays set if patches fill that in.
+        shape = grid.height + 2, grid.width + 2
+        arrays = np.full(shape, OBSTACLE, np.uint8), np.zeros(shape, np.uint16)
+        self._fill(grid, Version([grid.data]), Version(arrays), [grid.whole])
+        regions = Regions(self.are_passable(self.bordered))
+        self.passability = Passable(regions)
+        self._regions: Regions | None = regions
 
-        self.bordered: NDArray[np.uint8] = (
-            previous.bordered.copy()
-            if previous
-            else np.full((grid.height + 2, grid.width + 2), OBSTACLE, np.uint8)
-        )
-        self.ground: NDArray[np.uint8] = self.bordered[1:-1, 1:-1]
-        rows = self._inflate(previous.grid if previous else None)
-        stride = self.bordered.shape[1]
-        # The indices outside which `bordered` is as it was, if it was made from the previous one.
-        self.changed = slice(rows.start * stride, rows.stop * stride) if previous else None
-        self.regions: Regions = (
-            Regions(self._is_passable(self.bordered[rows]), previous.regions, rows.start)
-            if previous
-            else Regions(self._is_passable(self.bordered))
-        )
+    def updated(self, grid: Grid, settings: Settings) -> "CostMap":
+        """The cost map of this grid, worked out only near what differs. It may be this very one."""
+        if self.model != CostModel.of(grid, settings) or not self.grid.is_like(grid):
+            return CostMap(grid, settings)
+        if grid is self.grid:
+            return self
+        old, new = self.grid.data.view(np.uint8), grid.data.view(np.uint8)
+        windows = changed_windows(old, new, grid.whole, 2 * self.model.reach)
+        return self.patched([Patch(x.start, y.start, grid.data[y, x]) for y, x in windows])
 
-    @cached_property
+    def patched(self, patches: Sequence[Patch]) -> "CostMap":
+        """The cost map with these patches, in order. The time does not depend on the map's size.
+
+        Raises `InputError` for a patch that is off the map or holds bad values.
+        """
+        windows = [patch.window_in(self.grid) for patch in patches]
+        if all(
+            np.array_equal(self.grid.data[window], patch.values)
+            for window, patch in zip(windows, patches, strict=True)
+        ):
+            return self
+        new, data = copy.copy(self), self._data.edited(windows)
+        for window, patch in zip(windows, patches, strict=True):
+            data.arrays[0][window] = patch.values
+            new.has_unknown = new.has_unknown or bool(data.arrays[0][window].min() == UNKNOWN)
+        affected = [grown(window, self.model.reach, self.ground.shape) for window in windows]
+        new._fill(self.grid, data, self._arrays.edited(list(map(_with_border, affected))), affected)
+        masks = [(window, new.passable(*window)) for window in affected]
+        known = Passable(self._regions) if self._regions else self.passability
+        new.passability, new._regions = known.edited(masks), None
+        return new
+
+    @property
+    def has_regions(self) -> bool:
+        """Whether `regions` is there already. After a patch, it is found when first asked for."""
+        return self._regions is not None
+
+    @property
+    def regions(self) -> Regions:
+        self._regions = self._regions or self.passability.regions()
+        return self._regions
+
+    @property
     def costs(self) -> NDArray[np.uint8]:
         """`[row, column]`: over 252 where blocked, and 252 on allowed unknown ground."""
-        if not (self.has_unknown and self.model.allow_unknown):
-            return self.ground
-        return np.where(self.ground == NO_INFORMATION, np.uint8(MAX_COST), self.ground)
+        if self._costs is None:
+            self._costs = np.where(self.ground == NO_INFORMATION, np.uint8(MAX_COST), self.ground)
+        return self._costs
+
+    def graph(self, multiplier: float, connectivity: int, unknown_weight: float) -> GridGraph:
+        """`unknown_weight` counts only if unknown ground is allowed."""
+        unknown_weight = unknown_weight if self.model.allow_unknown else np.inf
+        return _graph(self._arrays, multiplier, connectivity, unknown_weight)
+
+    def fenced(self, graph: GridGraph, fence: Ints) -> GridGraph:
+        """One of this map's graphs, with more cells blocked. `fence` holds their indices."""
+        (left, bottom), (right, top) = np.sort(self.cells(fence), axis=0)[[0, -1]].tolist()
+        window = slice(bottom, top + 1), slice(left, right + 1)
+        arrays = self._arrays.edited([_with_border(window)])
+        arrays.arrays[0].put(fence, INSCRIBED)
+        self._find_moves(arrays, window)
+        return _graph(arrays, graph.multiplier, graph.connectivity, graph.unknown_weight)
 
     def passable(self, rows: slice, columns: slice) -> Mask:
-        return self._is_passable(self.ground[rows, columns])
-
-    def matches(self, grid: Grid, settings: Settings) -> bool:
-        """Whether this is already the cost map of that grid."""
-        return (
-            self.model == CostModel.of(grid, settings)
-            and self.grid.origin == grid.origin
-            and (self.grid is grid or np.array_equal(self.grid.data, grid.data))
-        )
+        return self.are_passable(self.ground[rows, columns])
 
     def index(self, column: Any, row: Any) -> Any:
         """The index in `bordered` of a cell, or of arrays of cells."""
@@ -78,33 +124,49 @@ class CostMap:
         """The costs as OccupancyGrid values, the way that Nav2 publishes its own."""
         table = 1 + 97 * (np.arange(256) - 1) // 251
         table[[0, INSCRIBED, OBSTACLE, NO_INFORMATION]] = 0, 99, OCCUPIED, UNKNOWN
-        return table.astype(np.int8)[self.costs]
+        if self.model.allow_unknown:
+            table[NO_INFORMATION] = table[MAX_COST]
+        return table.astype(np.int8)[self.ground]
 
-    def _is_passable(self, costs: NDArray[np.uint8]) -> Mask:
+    def are_passable(self, costs: NDArray[np.uint8]) -> Mask:
         passable = costs <= MAX_COST
         if self.has_unknown and self.model.allow_unknown:
             passable |= costs == NO_INFORMATION
         return passable
 
-    def _inflate(self, old: Grid | None) -> slice:
-        """Returns the rows of `bordered` that it wrote.
+    def _fill(self, grid: Grid, data: Version, arrays: Version, windows: list[Window]) -> None:
+        """Take these versions, and work out their costs and moves within the windows."""
+        self._data, self._arrays = data, arrays
+        self.grid = grid.with_data(data.arrays[0])
+        self.grid.data.flags.writeable = False
+        self.bordered: NDArray[np.uint8] = arrays.arrays[0]
+        self.ground: NDArray[np.uint8] = self.bordered[1:-1, 1:-1]
+        self._costs = None if self.has_unknown and self.model.allow_unknown else self.ground
+        for window in windows:
+            self._inflate(*window)
+        for window in windows:
+            self._find_moves(arrays, window)
 
-        It works in strips of rows, which stay in the cache and can be skipped when unchanged.
-        """
-        data, reach = self.grid.data, self.model.reach
-        strip = max(8 * reach, 2**18 // self.grid.width, 1)
-        done = []
-        for bottom in range(0, self.grid.height, strip):
-            rows = slice(max(bottom - reach, 0), bottom + strip + reach)
-            left, right = 0, self.grid.width
-            if old:
-                changed = np.flatnonzero((data[rows] != old.data[rows]).any(axis=0))
-                if not changed.size:
-                    continue
-                left, right = max(changed[0] - reach, 0), changed[-1] + reach + 1
-            columns = slice(max(left - reach, 0), right + reach)
-            costs = self.model.costs(data, rows, columns)
-            inner = costs[bottom - rows.start :, left - columns.start :]
-            self.ground[bottom : bottom + strip, left:right] = inner[:strip, : right - left]
-            done.append(bottom + 1)
-        return slice(done[0], done[-1] + strip) if done else slice(0, 1)
+    def _find_moves(self, arrays: Version, changed: Window) -> None:
+        costs, moves = arrays.arrays
+        find_moves(costs, moves, self.model.allow_unknown, grown(changed, 1, self.ground.shape))
+
+    def _inflate(self, rows: slice, columns: slice) -> None:
+        reach, width = self.model.reach, columns.stop - columns.start
+        step = max(8 * reach, STRIP // width, 1)
+        for bottom in range(rows.start, rows.stop, step):
+            top = min(bottom + step, rows.stop)
+            y, x = grown((slice(bottom, top), columns), reach, self.ground.shape)
+            costs = self.model.costs(self.grid.data, y, x)[bottom - y.start : top - y.start]
+            self.ground[bottom:top, columns] = costs[:, columns.start - x.start :][:, :width]
+
+
+def _with_border(window: Window) -> Window:
+    """The cells of `bordered` whose costs or moves can change with the costs in a map's window."""
+    rows, columns = window
+    return slice(rows.start, rows.stop + 2), slice(columns.start, columns.stop + 2)
+
+
+def _graph(arrays: Version, multiplier: float, connectivity: int, unknown: float) -> GridGraph:
+    bordered, moves = arrays.arrays
+    return GridGraph(bordered, multiplier, connectivity, unknown, moves, arrays.history)

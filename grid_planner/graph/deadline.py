@@ -23,8 +23,13 @@ class Deadline:
         if time.monotonic() > self._end:
             raise Timeout(f"no path was found within max_planning_time ({self._seconds:g} s)")
 
-    def run(self, kernel: Kernel) -> None:
-        """Run a search to its end, or raise `Cancelled` or `Timeout`."""
-        self.check()
-        while not kernel.advance(SLICE):
+    def run(self, kernel: Kernel, most: float = math.inf) -> bool:
+        """Run a search to its end, or for about `most` expansions. True if it has ended.
+
+        Raises `Cancelled` or `Timeout`.
+        """
+        while kernel.expanded < most:
             self.check()
+            if kernel.advance(SLICE if most > SLICE else int(most)):
+                return True
+        return False

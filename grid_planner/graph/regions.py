@@ -1,23 +1,22 @@
 """Connected regions, so that a hopeless request fails without a search."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from grid_planner.grid import Ints, Mask
+from grid_planner.grid import Ints, Mask, Window, enclosing
 from grid_planner.kernels import fill_runs, label_runs
+
+MOST_EDITS = 256  # Beyond this, they are worked into the regions.
 
 
 def bordered(values: NDArray[Any], border: int) -> NDArray[Any]:
     """A copy with one more cell on every side: the layout that the kernels index."""
     return np.pad(values, 1, constant_values=border)
-
-
-def in_runs(edges: Ints, indices: Ints) -> Mask:
-    """Whether each cell is in one of the runs that `Regions.edges` describes."""
-    return np.asarray(np.searchsorted(edges, indices, "right") % 2 == 1)
 
 
 class Regions:
@@ -30,7 +29,7 @@ class Regions:
     def __init__(self, passable: Mask, old: "Regions | None" = None, first_row: int = 0) -> None:
         """With `old` regions, `passable` need hold only the rows that changed, from `first_row`."""
         flat, stride = passable.reshape(-1), passable.shape[1]
-        self._shape: tuple[int, ...] = old._shape if old else passable.shape
+        self.shape: tuple[int, ...] = old.shape if old else passable.shape
         self.edges: Ints = np.flatnonzero(flat[1:] != flat[:-1]) + (first_row * stride + 1)
         if old:
             low, high = np.searchsorted(old.edges, first_row * stride + np.array([0, flat.size]))
@@ -38,6 +37,12 @@ class Regions:
         self._labels = label_runs(self.edges, stride)
         # Plain integers come out of these ten times faster than out of the arrays.
         self._edge_list, self._label_list = self.edges.data, self._labels.data
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not name.endswith("_list")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _edge_list=state["edges"].data, _label_list=state["_labels"].data)
 
     def of(self, index: int) -> int:
         """The region of a cell by its index in the bordered array, or -1 if it is blocked."""
@@ -54,10 +59,46 @@ class Regions:
 
     def mask(self, region: int) -> Mask:
         """A region's cells, bordered."""
-        inside = np.zeros(self._shape, bool)
+        inside = np.zeros(self.shape, bool)
         fill_runs(self.runs(region), inside.reshape(-1).view(np.uint8))
         return inside
 
     def sizes(self) -> Ints:
         """The number of cells of each region, indexed by region."""
         return np.bincount(self._labels, self.edges[1::2] - self.edges[::2]).astype(np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class Passable:
+    """Which cells of a map are passable: some earlier regions, and the windows edited since.
+
+    It is small, and an edit does not depend on the map's size.
+    """
+
+    base: Regions
+    edits: tuple[tuple[Window, Mask], ...] = ()
+
+    def edited(self, edits: Sequence[tuple[Window, Mask]]) -> "Passable":
+        passable = Passable(self.base, (*self.edits, *edits))
+        return passable if len(passable.edits) <= MOST_EDITS else Passable(passable.regions())
+
+    def within(self, rows: slice) -> Mask:
+        """These rows of the map, with the border's two columns."""
+        stride = self.base.shape[1]
+        mask = np.zeros((rows.stop - rows.start, stride), bool)
+        first = (rows.start + 1) * stride
+        low, high = np.searchsorted(self.base.edges, [first, first + mask.size])
+        runs = (self.base.edges[low:high] - first).reshape(-1, 2)
+        fill_runs(runs, mask.reshape(-1).view(np.uint8))
+        for (y, x), values in self.edits:
+            bottom, top = max(y.start, rows.start), min(y.stop, rows.stop)
+            if bottom < top:
+                part = mask[bottom - rows.start : top - rows.start, x.start + 1 : x.stop + 1]
+                part[:] = values[bottom - y.start : top - y.start]
+        return mask
+
+    def regions(self) -> Regions:
+        if not self.edits:
+            return self.base
+        rows = enclosing([window for window, _ in self.edits])[0]
+        return Regions(self.within(rows), self.base, rows.start + 1)

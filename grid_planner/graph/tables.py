@@ -6,6 +6,7 @@ from typing import ClassVar, TypeVar
 
 import numpy as np
 
+from grid_planner.graph.baseline import Baseline
 from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.flood import Flood
 from grid_planner.graph.regions import Regions
@@ -26,7 +27,7 @@ class Table(ABC):
     def __init__(self, graph: GridGraph, regions: Regions, budget: int, deadline: Deadline): ...
 
     @abstractmethod
-    def holds(self, graph: GridGraph, regions: Regions) -> bool:
+    def holds(self, graph: GridGraph) -> bool:
         """Whether a search on this graph may use it."""
 
 
@@ -42,10 +43,10 @@ class Landmarks(Table):
     def __init__(self, graph: GridGraph, regions: Regions, budget: int, deadline: Deadline) -> None:
         """As many landmarks as fit, each far out and far from the others."""
         graph = self._weighed(graph)
-        self._costs, self._reading = graph.bordered, _reading(graph)
+        self._baseline, self._reading = Baseline(graph), graph.reading
         count = min((budget - graph.size) // (4 * graph.size), MOST_LANDMARKS)
         self.distances = np.zeros((count, graph.size), np.int32)
-        self.nbytes = self.distances.nbytes + self._costs.nbytes
+        self.nbytes = self.distances.nbytes + graph.size
         # No route joins two regions, so one row has room for a landmark in each.
         sizes, workspace = regions.sizes(), Workspace()
         for region in np.argsort(-sizes)[: min(MOST_REGIONS, np.count_nonzero(sizes))]:
@@ -55,7 +56,7 @@ class Landmarks(Table):
             # outskirts of the known ground.
             y, x = (axis.astype(np.float32) for axis in np.divmod(cells, graph.stride))
             outward = np.hypot(x - x.mean(), y - y.mean())
-            outward[self._costs.take(cells) == NO_INFORMATION] = 0
+            outward[graph.bordered.take(cells) == NO_INFORMATION] = 0
             del x, y
             for row in self.distances:
                 costs = Flood(graph, landmark, deadline, workspace).costs_of(cells)
@@ -64,10 +65,10 @@ class Landmarks(Table):
                 np.minimum(nearest, costs, out=nearest)
                 landmark = cells[np.argmax(np.multiply(nearest, outward, out=costs))]
 
-    def holds(self, graph: GridGraph, regions: Regions) -> bool:
+    def holds(self, graph: GridGraph) -> bool:
         """They are lower bounds for as long as no cell is cheaper than when they were built."""
         graph = self._weighed(graph)
-        return self._reading == _reading(graph) and graph.is_nowhere_cheaper(self._costs)
+        return self._reading == graph.reading and not self._baseline.cheaper(graph)
 
     def _weighed(self, graph: GridGraph) -> GridGraph:
         return graph
@@ -83,16 +84,22 @@ class LengthLandmarks(Landmarks):
 class JumpTable(Table):
     """Every jump of jump point search: `jumps[cell, direction]`."""
 
-    LEAST_BYTES_PER_CELL = 16
+    LEAST_BYTES_PER_CELL = 17
 
     def __init__(self, graph: GridGraph, regions: Regions, budget: int, deadline: Deadline) -> None:
         self.jumps = Jumps.tabulate(graph)
-        self.nbytes = self.jumps.nbytes
-        self._shape, self._edges = graph.bordered.shape, regions.edges
+        self.nbytes = self.jumps.nbytes + graph.size
+        self._baseline, self._unweighted = Baseline(graph), graph.unweighted().reading
 
-    def holds(self, graph: GridGraph, regions: Regions) -> bool:
+    def holds(self, graph: GridGraph) -> bool:
         """A jump is exact, so the same cells must be passable."""
-        return self._shape == graph.bordered.shape and np.array_equal(self._edges, regions.edges)
+        graph, before = graph.unweighted(), self._baseline.costs
+        return self._unweighted == graph.reading and all(
+            np.array_equal(
+                graph.weights_of(before[window]), graph.weights_of(graph.bordered[window])
+            )
+            for window in self._baseline.differences(graph)
+        )
 
 
 class Tables:
@@ -117,8 +124,3 @@ def affordable(kinds: Sequence[type[Table]], graph: GridGraph, budget: int) -> l
             chosen.append(kind)
             budget -= least
     return chosen
-
-
-def _reading(graph: GridGraph) -> tuple[object, ...]:
-    """Everything besides the costs on which a graph's distances depend."""
-    return graph.bordered.shape, graph.multiplier, graph.unknown_weight, graph.connectivity

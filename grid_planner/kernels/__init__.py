@@ -14,15 +14,24 @@ if find_spec(f"{__name__}.grid_graph").origin.endswith(".py"):
 
 from grid_planner.kernels.geometry.clearance import squared_clearance
 from grid_planner.kernels.geometry.corridor import grow_corridor
+from grid_planner.kernels.geometry.differences import changed_windows
 from grid_planner.kernels.geometry.dilation import dilate
 from grid_planner.kernels.geometry.disc import Disc
 from grid_planner.kernels.geometry.polyline import Polyline
 from grid_planner.kernels.geometry.runs import fill_runs, label_runs
 from grid_planner.kernels.geometry.sight import cells_along, segment_costs
-from grid_planner.kernels.grid_graph import INSCRIBED, MAX_COST, NO_INFORMATION, OBSTACLE, GridGraph
+from grid_planner.kernels.grid_graph import (
+    INSCRIBED,
+    MAX_COST,
+    NO_INFORMATION,
+    OBSTACLE,
+    GridGraph,
+    find_moves,
+)
 from grid_planner.kernels.search.a_star import AStar
 from grid_planner.kernels.search.batched import BatchedAStar
 from grid_planner.kernels.search.breadth_first import BreadthFirst
+from grid_planner.kernels.search.cost_to_go import CostToGo
 from grid_planner.kernels.search.greedy import Greedy
 from grid_planner.kernels.search.heuristic import LANDMARK_SCALE, Heuristic, Metric
 from grid_planner.kernels.search.jump_point import JumpPoint, Jumps

@@ -43,12 +43,13 @@ cdef inline bint is_open(uint8_t cost, uint8_t open_unknown) noexcept nogil:
 
 @cython.final
 cdef class GridGraph:
-    cdef readonly object bordered
+    cdef readonly object bordered, history
     cdef readonly int stride, width, height, size, connectivity
     cdef readonly double multiplier, unknown_weight
     cdef object move_array
     cdef const uint8_t *costs
     cdef uint16_t *moves
+    cdef int directions  # Which of the bits of `moves` count.
     cdef uint8_t open_unknown
     cdef int[8] dx, dy, offsets
     cdef double[256] weights
@@ -57,7 +58,6 @@ cdef class GridGraph:
 
     cpdef int cell(self, int column, int row) noexcept nogil
     cdef void weigh(self) noexcept
-    cdef void find_moves(self, Py_ssize_t first, Py_ssize_t end) noexcept
 
     cdef inline bint is_passable(self, int cell) noexcept nogil:
         return is_open(self.costs[cell], self.open_unknown)
@@ -67,7 +67,7 @@ cdef class GridGraph:
         return self.weights[self.costs[cell]]
 
     cdef inline bint can_step(self, int cell, int direction) noexcept nogil:
-        return includes(self.moves[cell], direction)
+        return includes(self.moves[cell] & self.directions, direction)
 
     cdef inline int neighbour(self, int cell, int direction) noexcept nogil:
         return cell + self.offsets[direction]

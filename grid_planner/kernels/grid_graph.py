@@ -8,18 +8,16 @@ import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY, llround
 from cython.cimports.libc.stdint import uint8_t, uint16_t
-from cython.cimports.libc.string import memcmp
 
 STRAIGHT_DIRECTIONS = cython.declare(uint8_t, 0b01010101)
-CHUNK = cython.declare(cython.Py_ssize_t, 512)  # Cells that are compared at a time.
 
 
 class GridGraph:
     """A bordered uint8 cost array, with 4 or 8 neighbours for each cell.
 
     Free ground weighs 1 and the dearest weighs 1 + `multiplier`. Ground with no information weighs
-    `unknown_weight`, and is blocked if that is infinite. If an `old` graph is given, its steps are
-    reused outside the slice of cells that `changed`, if any did.
+    `unknown_weight`, and is blocked if that is infinite. `moves` is what `find_moves` makes of the
+    costs, if that is known already. `history` says which version of a map this is.
     """
 
     def __init__(
@@ -28,10 +26,11 @@ class GridGraph:
         multiplier: float,
         connectivity: int,
         unknown_weight: float = np.inf,
-        old: "GridGraph" = None,
-        changed: slice | None = None,
+        moves: np.ndarray | None = None,
+        history: tuple = (),
     ) -> None:
-        self.bordered, self.connectivity = bordered, connectivity
+        self.bordered, self.connectivity, self.history = bordered, connectivity, history
+        self.directions = OPEN_GROUND | 0xFF if connectivity == 8 else STRAIGHT_DIRECTIONS
         self.multiplier, self.unknown_weight = multiplier, unknown_weight
         self.size, self.stride = bordered.size, bordered.shape[1]
         self.width, self.height = self.stride - 2, bordered.shape[0] - 2
@@ -41,26 +40,30 @@ class GridGraph:
             self.offsets[direction] = self.dx[direction] + self.dy[direction] * self.stride
         self.weigh()
 
-        if old is None:
-            self.move_array, changed = np.zeros(self.size, np.uint16), slice(0, self.size)
-        else:
-            self.move_array = old.move_array.copy() if changed else old.move_array
-        costs: uint8_t[:, ::1] = bordered
-        moves: uint16_t[::1] = self.move_array
-        self.costs, self.moves = cython.address(costs[0, 0]), cython.address(moves[0])
-        if changed:
-            margin = self.stride + 1
-            first, end = changed.start - margin, changed.stop + margin
-            self.find_moves(max(first, margin), min(end, self.size - margin))
+        if moves is None:
+            moves = np.zeros(bordered.shape, np.uint16)
+            whole = slice(0, self.height), slice(0, self.width)
+            find_moves(bordered, moves, self.open_unknown, whole)
+        self.move_array = moves
+        cost_view: uint8_t[:, ::1] = bordered
+        move_view: uint16_t[:, ::1] = moves
+        self.costs, self.moves = cython.address(cost_view[0, 0]), cython.address(move_view[0, 0])
+
+    @property
+    def reading(self) -> tuple:
+        """Everything besides the costs on which its distances depend."""
+        return self.width, self.height, self.multiplier, self.unknown_weight, self.connectivity
 
     def cell(self, column: cython.int, row: cython.int) -> cython.int:
         """The index of a cell of the map."""
         return (row + 1) * self.stride + column + 1
 
-    def edited(self, bordered: np.ndarray, changed: slice) -> "GridGraph":
-        """The same graph on costs that differ only within a slice of cells."""
-        reading = self.multiplier, self.connectivity, self.unknown_weight
-        return GridGraph(bordered, *reading, self, changed)
+    def passable_cell(self, column: object, row: object) -> int:
+        """The same, or -1 if the cell is blocked or off the map."""
+        if not (0 <= column < self.width and 0 <= row < self.height):
+            return -1
+        cell = self.cell(column, row)
+        return cell if self.is_passable(cell) else -1
 
     def weigh(self) -> None:
         """The cost model: a step costs its length times the mean weight of its two cells."""
@@ -79,19 +82,64 @@ class GridGraph:
             else:
                 self.half_steps[0][cost] = self.half_steps[1][cost] = 2**61
 
-    def find_moves(self, first: cython.Py_ssize_t, end: cython.Py_ssize_t) -> None:
-        """Set each cell's legal directions. A diagonal needs both cells beside it to be passable.
+    def forbid_climbing(self, ceiling: cython.int) -> None:
+        """Make a step illegal if it leads to a higher cost, and that is over the ceiling."""
+        for cell in range(self.stride + 1, self.size - self.stride - 1):
+            for direction in range(8):
+                if self.costs[self.neighbour(cell, direction)] > max(self.costs[cell], ceiling):
+                    self.moves[cell] &= ~bit(direction)
 
-        The loop has no branches, so that the compiler handles many cells in one instruction.
+    def weights_of(self, costs: np.ndarray) -> np.ndarray:
+        return np.array(self.weights).take(costs)
+
+    def cheaper_than(self, other: np.ndarray, within: tuple) -> tuple | None:
+        """The least window that holds each cell which weighs less than with the other costs.
+
+        Windows are (rows, columns) slices of the bordered array. None if there is no such cell.
         """
-        out, costs, open_unknown = self.moves, self.costs, self.open_unknown
-        wanted: cython.int = OPEN_GROUND | 0xFF if self.connectivity == 8 else STRAIGHT_DIRECTIONS
-        straight = STRAIGHT_DIRECTIONS
-        offsets = cython.declare(cython.Py_ssize_t[8])
-        for direction in range(8):
-            offsets[direction] = self.offsets[direction]
-        with cython.nogil:
-            for cell in range(first, end):
+        before: uint8_t[:, ::1] = other
+        first: cython.int = within[1].start
+        end: cython.int = within[1].stop
+        bottom, top, left, right = self.size, 0, end, first
+        y: cython.int
+        for y in range(within[0].start, within[0].stop):
+            for x in range(first, end):
+                if self.weight(y * self.stride + x) < self.weights[before[y, x]]:
+                    bottom, top, left, right = (
+                        min(bottom, y),
+                        y + 1,
+                        min(left, x),
+                        max(right, x + 1),
+                    )
+        return (slice(bottom, top), slice(left, right)) if top else None
+
+    def unweighted(self) -> "GridGraph":
+        """The same steps, each at the cost of its length."""
+        unknown = 1.0 if self.open_unknown else np.inf
+        return GridGraph(
+            self.bordered, 0, self.connectivity, unknown, self.move_array, self.history
+        )
+
+
+def find_moves(
+    bordered: uint8_t[:, ::1], moves: uint16_t[:, ::1], allow_unknown: cython.bint, window: tuple
+) -> None:
+    """Set the legal directions of the cells in a window of the map.
+
+    A diagonal needs both cells beside it to be passable. The inner loop has no branches, so that
+    the compiler handles many cells in one instruction.
+    """
+    out, costs, stride = cython.address(moves[0, 0]), cython.address(bordered[0, 0]), moves.shape[1]
+    open_unknown: uint8_t = NO_INFORMATION if allow_unknown else 0
+    straight = STRAIGHT_DIRECTIONS
+    offsets = cython.declare(cython.Py_ssize_t[8])
+    offsets = [1, stride + 1, stride, stride - 1, -1, -stride - 1, -stride, 1 - stride]
+    first: cython.Py_ssize_t = (window[0].start + 1) * stride + window[1].start + 1
+    height: cython.Py_ssize_t = window[0].stop - window[0].start
+    width: cython.Py_ssize_t = window[1].stop - window[1].start
+    with cython.nogil:
+        for row in range(height):
+            for cell in range(first + row * stride, first + row * stride + width):
                 passable: uint8_t = 0
                 any_cost: uint8_t = costs[cell]
                 for direction in range(8):
@@ -101,30 +149,4 @@ class GridGraph:
                 right: uint8_t = passable << 1
                 left: uint8_t = passable >> 1 | passable << 7
                 legal: uint8_t = passable & (left & right | straight)
-                out[cell] = (legal | (0 if any_cost else OPEN_GROUND)) & wanted
-
-    def forbid_climbing(self, ceiling: cython.int) -> None:
-        """Make a step illegal if it leads to a higher cost, and that is over the ceiling."""
-        for cell in range(self.stride + 1, self.size - self.stride - 1):
-            for direction in range(8):
-                if self.costs[self.neighbour(cell, direction)] > max(self.costs[cell], ceiling):
-                    self.moves[cell] &= ~bit(direction)
-
-    def is_nowhere_cheaper(self, other: np.ndarray) -> bool:
-        """Whether every cell weighs at least what it would with these other bordered costs."""
-        before: uint8_t[::1] = other.reshape(-1)
-        cheaper: cython.bint = False
-        with cython.nogil:
-            for chunk in range((self.size + CHUNK - 1) // CHUNK):
-                first, end = chunk * CHUNK, min((chunk + 1) * CHUNK, self.size)
-                if not cheaper and memcmp(
-                    self.costs + first, cython.address(before[first]), end - first
-                ):
-                    for cell in range(first, end):
-                        cheaper |= self.weight(cell) < self.weights[before[cell]]
-        return not cheaper
-
-    def unweighted(self) -> "GridGraph":
-        """The same steps, each at the cost of its length."""
-        unknown_weight = 1.0 if self.open_unknown else np.inf
-        return GridGraph(self.bordered, 0.0, self.connectivity, unknown_weight, self)
+                out[cell] = legal | (0 if any_cost else OPEN_GROUND)

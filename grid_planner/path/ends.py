@@ -29,7 +29,9 @@ class Link:
 
     points: Floats
     cells: Ints
-    region: int
+
+    def region(self, costmap: CostMap) -> int:
+        return costmap.regions.of(costmap.index(*cell_of(self.points[-1])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,13 @@ class Ends:
     goal: Link
     escapes: bool
     notes: list[str]
+
+
+def plain_ends(searcher: Searcher, start: Floats, goal: Floats) -> Ends | None:
+    """The usual case, in which each point joins the grid in its own cell. It needs no regions."""
+    if _joins_own_cell(searcher, start) and _joins_own_cell(searcher, goal):
+        return Ends(_link(start[None]), _link(goal[None]), False, [])
+    return None
 
 
 def resolve_ends(
@@ -53,10 +62,10 @@ def resolve_ends(
     starts = _links(searcher, start)
     if escapes := not starts:
         starts = _escapes(searcher, start, deadline)
-    regions = [link.region for link in starts]
+    regions = [link.region(costmap) for link in starts]
 
     goals, moved = _links(searcher, goal), None
-    if not any(link.region in regions for link in goals):
+    if not any(link.region(costmap) in regions for link in goals):
         reach = searcher.settings.tolerance / grid.resolution
         if not goals or _is_pocket(costmap, goals[0], reach):
             moved = move_goal(searcher, goal, reach, regions, deadline)
@@ -64,13 +73,13 @@ def resolve_ends(
             raise GoalOccupied(_no_room(searcher, name, goal, reach))
     trouble = "enclosed" if goals else ""
     if moved is not None:
-        goals = [_link(costmap, moved[None])]
-    last = next((link for link in goals if link.region in regions), None)
+        goals = [_link(moved[None])]
+    last = next((link for link in goals if link.region(costmap) in regions), None)
     if last is None:
         cells = cell_of(starts[0].points[-1]), cell_of(goals[0].points[-1])
         label = name if name == "the goal" else f"{name} {place(grid.to_metres(goal))}"
         raise Disconnected(costmap, *cells, label)
-    first = starts[regions.index(last.region)]
+    first = starts[regions.index(last.region(costmap))]
 
     notes = []
     if escapes:
@@ -86,27 +95,29 @@ def resolve_ends(
     return Ends(first, last, escapes, notes)
 
 
-def _link(costmap: CostMap, points: Floats, cells: Ints | None = None) -> Link:
-    cell = cell_of(points[-1])
-    region = costmap.regions.of(costmap.index(*cell))
-    return Link(points, np.array([cell]) if cells is None else cells, region)
+def _link(points: Floats, cells: Ints | None = None) -> Link:
+    return Link(points, points[-1:].astype(np.intp) if cells is None else cells)
+
+
+def _joins_own_cell(searcher: Searcher, point: Floats) -> bool:
+    x, y = point.tolist()
+    is_passable = searcher.graph.passable_cell(int(x), int(y)) >= 0
+    return is_passable and searcher.disc.is_clear([(x, y), (int(x) + 0.5, int(y) + 0.5)])
 
 
 def _links(searcher: Searcher, point: Floats) -> list[Link]:
     """The safe ways from a point onto the grid: the shortest into each region nearby."""
     costmap, disc = searcher.costmap, searcher.disc
-    column, row = cell_of(point)
-    own = _link(costmap, point[None])
-    if own.region >= 0 and disc.is_clear([point.tolist(), (column + 0.5, row + 0.5)]):
-        return [own]
+    if _joins_own_cell(searcher, point):
+        return [_link(point[None])]
     if not disc.is_clear([point]):
         return []
     links: dict[int, Link] = {}
     for cell in nearest_passable(costmap, point, 2 * disc.radius + 2)[:MOST_LINKS]:
         points = np.array([point, centred(cell)])
         if disc.is_clear(points):
-            link = _link(costmap, points, costmap.cells(cells_along(disc.graph, points)))
-            links.setdefault(link.region, link)
+            link = _link(points, costmap.cells(cells_along(disc.graph, points)))
+            links.setdefault(link.region(costmap), link)
     return list(links.values())
 
 
@@ -128,7 +139,6 @@ def _escapes(searcher: Searcher, start: Floats, deadline: Deadline) -> list[Link
         raise StartOccupied(_no_room(searcher, "the start", start, 2 * disc.radius + 2))
     return [
         _link(
-            costmap,
             np.vstack([start, centred(way if on_obstacle or len(way) == 1 else way[1:])]),
             np.vstack([crossed, way]),
         )
@@ -138,7 +148,7 @@ def _escapes(searcher: Searcher, start: Floats, deadline: Deadline) -> list[Link
 
 def _is_pocket(costmap: CostMap, link: Link, reach: float) -> bool:
     """Whether all that can be reached from a goal lies within `reach` of it."""
-    ends = costmap.cells((costmap.regions.runs(link.region) - (0, 1)).ravel())
+    ends = costmap.cells((costmap.regions.runs(link.region(costmap)) - (0, 1)).ravel())
     return bool(np.hypot(*(ends + 0.5 - link.points[0]).T).max() <= reach)
 
 

@@ -1,5 +1,6 @@
 """The path from one point to the next, and whether it should replace an earlier one."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,9 +10,10 @@ from grid_planner.graph.deadline import Deadline
 from grid_planner.grid import Floats, Ints, cell_of
 from grid_planner.kernels import segment_costs
 from grid_planner.path import shape
-from grid_planner.path.ends import resolve_ends
-from grid_planner.path.side import Route, best_on_side, chain_of, share_sides
-from grid_planner.search.searcher import Search, Searcher
+from grid_planner.path.ends import Ends, plain_ends, resolve_ends
+from grid_planner.path.side import Route, best_on_side, chain_of, obstacles_between
+from grid_planner.search.explain import Disconnected
+from grid_planner.search.searcher import Aids, Search, Searcher
 
 CLEARANCE_GAIN = 1.1  # A path replaces a safe one on the same side if it has this much more room.
 
@@ -21,7 +23,7 @@ class Leg:
     """A path in cell lengths.
 
     The first `way_out` segments of `points` lead out from where the robot does not fit. `route` is
-    the part that the search found, and `fence` the cells that kept that search to its side.
+    the part that the search found.
     """
 
     points: Floats
@@ -29,7 +31,7 @@ class Leg:
     cells: Ints
     route: Route
     search: Search
-    fence: Ints | None
+    aids: Aids
     expanded: int
     notes: list[str]
     kept: bool
@@ -45,19 +47,18 @@ def plan_leg(
     deadline: Deadline,
 ) -> Leg:
     """Plan between two points of the map. `name` is what to call the goal."""
-    ends = resolve_ends(searcher, start, goal, name, deadline)
+    ahead = None if old is None else searcher.costmap.grid.to_cells(old.points)
+    ends, searcher, search = _search(searcher, start, goal, name, ahead, deadline)
     begin, end = ends.start.points[-1], ends.goal.points[-1]
-    cells = cell_of(begin), cell_of(end)
-    used, search = searcher, searcher.search(*cells, deadline)
     route, expanded = shape.finish(searcher, begin, search.cells, end), search.expanded
 
-    kept = unchanged = False
-    if old is not None:
-        ahead = searcher.costmap.grid.to_cells(old.points)
-        ahead = ahead[np.hypot(*(ahead - begin).T).argmin() :]
-        chain = chain_of(searcher.disc, np.vstack([begin, ahead, end]))
-        kept = share_sides(searcher.disc, chain, chain_of(searcher.disc, route))
-        if not kept and (found := best_on_side(searcher, old, chain, *cells, deadline)):
+    used, kept, unchanged = searcher, False, False
+    if old is not None and ahead is not None:
+        ahead = ahead[shape.nearest(ahead, begin) :]
+        chain = chain_of(searcher.disc, np.concatenate([[begin], ahead, [end]]))
+        between = obstacles_between(searcher.disc, chain, chain_of(searcher.disc, route))
+        kept = not len(between)
+        if not kept and (found := best_on_side(searcher, old, chain, between, deadline)):
             expanded += found[1].expanded
             if kept := not _beats(searcher, search.cost, found[1].cost):
                 used, search = found
@@ -75,12 +76,34 @@ def plan_leg(
         cells=np.concatenate([ends.start.cells[:-1], search.cells]),
         route=Route.of(searcher.costmap, route),
         search=search,
-        fence=used.fence,
+        aids=used.aids,
         expanded=expanded,
         notes=ends.notes,
         kept=kept,
         unchanged=unchanged,
     )
+
+
+def _search(
+    searcher: Searcher,
+    start: Floats,
+    goal: Floats,
+    name: str,
+    old: Floats | None,
+    deadline: Deadline,
+) -> tuple[Ends, Searcher, Search]:
+    """The best route of all, with its ends and the searcher that found it."""
+
+    def between(ends: Ends) -> tuple[Ends, Searcher, Search]:
+        cells = cell_of(ends.start.points[-1]), cell_of(ends.goal.points[-1])
+        repeats = old is not None and cell_of(old[-1]) == cells[1]
+        used = searcher.for_replanning(*cells, deadline) if repeats else searcher
+        return ends, used, used.search(*cells, deadline)
+
+    if ends := plain_ends(searcher, start, goal):
+        with suppress(Disconnected):  # Other ends may do, or else they give the reason.
+            return between(ends)
+    return between(resolve_ends(searcher, start, goal, name, deadline))
 
 
 def _beats(searcher: Searcher, cost: float, other: float) -> bool:

@@ -84,6 +84,12 @@ def headings(points: Floats) -> Floats:
     return np.append(yaws, yaws[-1] if len(yaws) else 0.0)
 
 
+def nearest(points: Floats, position: Floats) -> int:
+    """The index of the point that is nearest to a position."""
+    offsets = points.view(complex)[:, 0] - complex(*position)
+    return int((offsets.real**2 + offsets.imag**2).argmin())
+
+
 def distance_to(points: Floats, position: Floats) -> float:
     """How far a position is from a polyline."""
     starts, spans = points, np.diff(points, axis=0, append=points[-1:])

@@ -4,18 +4,20 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grid_planner.costmap import CostMap
 from grid_planner.errors import NoPath
 from grid_planner.graph.deadline import Deadline
-from grid_planner.graph.regions import Regions, bordered, in_runs
-from grid_planner.grid import Cell, Floats, Grid, Ints, centred
-from grid_planner.kernels import Disc, cells_along, grow_corridor
+from grid_planner.graph.regions import Passable, Regions, bordered
+from grid_planner.grid import Floats, Grid, Ints, Mask, centred, grown
+from grid_planner.kernels import OBSTACLE, Disc, cells_along, grow_corridor
 from grid_planner.search.searcher import Search, Searcher
 
 CORRIDOR = 0.75  # Metres beside the robot within which a route on the same side is first sought.
 NEW_OBSTACLE = 3.0  # Metres from a route, up to which an obstacle that blocks it is followed.
-NOTHING = np.empty(0, np.intp)
+NO_CELLS = np.empty((0, 2), np.intp)
+ONE_CELL = np.zeros((1, 1), np.int8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,23 +25,24 @@ class Route:
     """What a later plan needs to know of a leg: its points in metres, and what was passable."""
 
     points: Floats
-    resolution: float
-    origin: tuple[float, float, float]
-    shape: tuple[int, ...]
-    passable_runs: Ints
+    layout: Grid  # Of one cell, which has the map's resolution and origin.
+    passable: Passable
 
     @classmethod
     def of(cls, costmap: CostMap, points: Floats) -> "Route":
         grid = costmap.grid
-        layout = grid.resolution, grid.origin, grid.data.shape
-        return cls(grid.to_metres(points), *layout, costmap.regions.edges)
+        return cls(grid.to_metres(points), grid.with_data(ONE_CELL), costmap.passability)
 
-    def was_passable(self, metres: Floats) -> np.ndarray:
+    def was_passable(self, metres: Floats) -> Mask:
         """For each of these points. What lay off the map counts as passable."""
-        height, width = self.shape
-        x, y = np.floor(Grid([[0]], self.resolution, self.origin).to_cells(metres)).astype(int).T
-        off_map = (x < 0) | (x >= width) | (y < 0) | (y >= height)
-        return np.asarray(off_map | in_runs(self.passable_runs, (y + 1) * (width + 2) + x + 1))
+        height, width = (size - 2 for size in self.passable.base.shape)
+        x, y = np.floor(self.layout.to_cells(metres)).astype(int).T
+        result: Mask = (x < 0) | (x >= width) | (y < 0) | (y >= height)
+        x, y = x[~result], y[~result]
+        if len(y):
+            rows = slice(int(y.min()), int(y.max()) + 1)
+            result[~result] = self.passable.within(rows)[y - rows.start, x + 1]
+        return result
 
 
 def chain_of(disc: Disc, points: Floats) -> Ints:
@@ -48,66 +51,94 @@ def chain_of(disc: Disc, points: Floats) -> Ints:
     return cells_along(graph, points.clip(0, (graph.width - 1e-6, graph.height - 1e-6)))
 
 
-def share_sides(disc: Disc, first: Ints, second: Ints) -> bool:
-    """Whether no obstacle lies between two chains of cells with the same ends."""
-    loop = np.concatenate([first, second[-2::-1]])
-    steps = np.diff(loop)
-    vertical = np.flatnonzero(abs(steps) > 1)
-    # Along each row, the loop's winding number changes wherever it steps to or from the next row.
-    cells = np.minimum(loop[vertical], loop[vertical + 1])
-    order = np.argsort(cells)
-    cells, enclosed = cells[order], np.flatnonzero(np.cumsum(steps[vertical[order]]))
-    return not disc.has_solid(np.column_stack([cells[enclosed], cells[enclosed + 1]]))
+def obstacles_between(disc: Disc, first: Ints, second: Ints) -> Ints:
+    """An obstacle cell from each run of cells that lies between two chains with the same ends."""
+    return disc.enclosed(np.concatenate([first, second[-2::-1]]))
 
 
 def best_on_side(
-    searcher: Searcher, old: Route, chain: Ints, start: Cell, goal: Cell, deadline: Deadline
+    searcher: Searcher, old: Route, chain: Ints, between: Ints, deadline: Deadline
 ) -> tuple[Searcher, Search] | None:
     """The best search that passes each obstacle as the chain does, and what that search ran on.
 
-    A new obstacle across the chain has no side yet, and may be passed on either. The result is None
-    if the side is blocked.
+    `between` holds obstacles that the best route of all passes otherwise. A new obstacle across
+    the chain has no side yet, and may be passed on either. Returns None if the side is blocked.
     """
     costmap = searcher.costmap
     width = math.ceil(searcher.disc.radius + CORRIDOR / costmap.grid.resolution) + 2
-    if found := _search_corridor(searcher, chain, NOTHING, width, start, goal, deadline):
-        return found
-    ignored = _new_obstacles_across(costmap, old, chain)
-    if not len(ignored):
-        return None
-    width += int(np.ptp(costmap.cells(ignored), axis=0).max())
-    return _search_corridor(searcher, chain, ignored, width, start, goal, deadline)
+    for ignoring in (False, True):
+        ignored = _new_obstacles_across(costmap, old, chain) if ignoring else NO_CELLS
+        if ignoring and not len(ignored):
+            break
+        if ignoring:
+            width += int(np.ptp(ignored, axis=0).max())
+        # The corridor need only reach past the last of those obstacles, if the route then behaves.
+        apart = abs(costmap.cells(chain) - costmap.cells(between[[0, -1]])[:, None]).max(axis=2)
+        length = int(apart.argmin(axis=1).max()) + 3 * width
+        found = _search_corridor(searcher, chain, length, ignored, width, deadline)
+        if found and length < len(chain):
+            route = chain_of(searcher.disc, centred(found[1].cells))
+            astray = obstacles_between(searcher.disc, chain, route)
+            if not np.isin(astray, costmap.index(*ignored.T)).all():
+                found = _search_corridor(searcher, chain, len(chain), ignored, width, deadline)
+        if found:
+            return found
+    return None
 
 
 def _search_corridor(
-    searcher: Searcher,
-    chain: Ints,
-    ignored: Ints,
-    width: int,
-    start: Cell,
-    goal: Cell,
-    deadline: Deadline,
+    searcher: Searcher, chain: Ints, length: int, ignored: Ints, width: int, deadline: Deadline
 ) -> tuple[Searcher, Search] | None:
-    """Search within `width` cells of the chain, and further for as long as that bound matters."""
+    """Search within `width` cells of the chain's first `length`, or further if that matters."""
+    costmap = searcher.costmap
+    cells = costmap.cells(chain)
+    start, goal = cells[[0, -1]].tolist()
     while True:
-        depths, fence = grow_corridor(searcher.disc, chain, ignored, width)
-        fenced = searcher.fenced(fence)
+        corner, depths = _corridor(searcher, cells[:length], ignored, width)
+        fence = np.argwhere(depths < 0)[:, ::-1] + corner
+        if length < len(chain):  # Leave its far end open.
+            fence = fence[abs(fence - cells[length - 1]).max(axis=1) > width + 2]
+            if np.isin(costmap.index(*fence.T), chain).any():  # The chain comes back to it.
+                length = len(chain)
+                continue
+        indices = costmap.index(*fence.T)
+        fenced = searcher.fenced(indices[costmap.bordered.take(indices) != OBSTACLE])
         try:
             search = fenced.search(start, goal, deadline)
         except NoPath:
             return None
-        corners = chain_of(fenced.disc, centred(search.cells))
-        if depths[corners].max() < width - 1:
+        route = costmap.cells(chain_of(fenced.disc, centred(search.cells)))
+        if length < len(chain):
+            leaves = abs(route - cells[length - 1]).max(axis=1) <= width + 2
+            route = route[: leaves.argmax()]
+        if depths[tuple((route - corner).T[::-1])].max(initial=0) < width - 1:
             return fenced, search
+        length += 3 * width
         width *= 2
 
 
+def _corridor(
+    searcher: Searcher, cells: Ints, ignored: Ints, width: int
+) -> tuple[Ints, NDArray[np.int32]]:
+    """The depths of `grow_corridor` around these cells, and the cell at the array's corner."""
+    costmap = searcher.costmap
+    (left, bottom), (right, top) = cells.min(axis=0).tolist(), cells.max(axis=0).tolist()
+    window = slice(bottom, top + 1), slice(left, right + 1)
+    rows, columns = grown(window, width + 1, costmap.ground.shape)
+    corner = np.array([columns.start - 1, rows.start - 1])
+    ground = bordered(~searcher.disc.are_solid(costmap.ground[rows, columns]), False)
+    x, y = (ignored - corner).T
+    inside = (x > 0) & (x < ground.shape[1] - 1) & (y > 0) & (y < ground.shape[0] - 1)
+    ground[y[inside], x[inside]] = True
+    return corner, grow_corridor(ground, (cells - corner) @ (1, ground.shape[1]), width)
+
+
 def _new_obstacles_across(costmap: CostMap, old: Route, chain: Ints) -> Ints:
-    """The newly blocked cells, in those patches of them that the chain crosses."""
+    """The newly blocked (column, row) cells, in those patches of them that the chain crosses."""
     grid = costmap.grid
-    hits = costmap.cells(chain[~in_runs(costmap.regions.edges, chain)])
+    hits = costmap.cells(chain[~costmap.are_passable(costmap.bordered.take(chain))])
     if not len(hits):
-        return NOTHING
+        return NO_CELLS
     reach = math.ceil(NEW_OBSTACLE / grid.resolution)
     low = np.maximum(hits.min(axis=0) - reach, 0)
     high = hits.max(axis=0) + reach + 1
@@ -118,4 +149,4 @@ def _new_obstacles_across(costmap: CostMap, old: Route, chain: Ints) -> Ints:
     cells = np.argwhere(new)[:, ::-1]
     hits = (hits - low)[new[tuple((hits - low).T[::-1])]]
     own, crossed = (patches.of_each((each + 1) @ (1, stride)) for each in (cells, hits))
-    return np.asarray(costmap.index(*(cells[np.isin(own, crossed)] + low).T))
+    return np.asarray(cells[np.isin(own, crossed)] + low)

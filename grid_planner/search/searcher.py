@@ -1,10 +1,12 @@
 """Running the configured algorithm on a cost map."""
 
 import copy
-import math
+import weakref
+from collections import deque
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from grid_planner.algorithms import ALGORITHMS, Setup
+from grid_planner.algorithms import ALGORITHMS, SMALL_MAP, Setup
 from grid_planner.costmap import CostMap
 from grid_planner.errors import (
     GoalOccupied,
@@ -16,13 +18,15 @@ from grid_planner.errors import (
 )
 from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.flood import Flood
+from grid_planner.graph.goal_tree import GoalTree
 from grid_planner.graph.tables import Table, Tables, affordable
-from grid_planner.grid import Cell, Floats, Ints
-from grid_planner.kernels import INSCRIBED, Disc, GridGraph, Metric, Problem, Recorder, Workspace
+from grid_planner.grid import Cell, Floats, Ints, Window
+from grid_planner.kernels import Disc, GridGraph, Metric, Problem, Recorder, Workspace
 from grid_planner.search.explain import Disconnected
 from grid_planner.search.trace import Trace
 from grid_planner.settings import Settings
 
+GOAL_TREES = 2  # The newest goals whose trees are kept.
 END_ERRORS: dict[str, tuple[type[PlanningError], type[PlanningError]]] = {
     "start": (StartOutsideMap, StartOccupied),
     "goal": (GoalOutsideMap, GoalOccupied),
@@ -37,11 +41,34 @@ class Search(NamedTuple):
     expanded: int
 
 
+@dataclass(frozen=True, eq=False)
+class Aids:
+    """What a search ran with besides its snapshot, so that it can be run again.
+
+    A goal tree is too large to be kept for that, and is used only for as long as it lives on.
+    """
+
+    fence: Ints | None = None
+    goal_tree: "weakref.ref[GoalTree] | None" = None
+    shortcuts: list[Window] = field(default_factory=list)
+
+    def __reduce__(self) -> tuple[type["Aids"], tuple[Ints | None]]:
+        return Aids, (self.fence,)
+
+    def applied_to(self, searcher: "Searcher") -> "Searcher":
+        if self.goal_tree and (tree := self.goal_tree()):
+            searcher = searcher.guided(tree, self.shortcuts)
+        return searcher if self.fence is None else searcher.fenced(self.fence)
+
+
+NO_AIDS = Aids()
+
+
 class Searcher:
     """One cost map, settings and tables. It never changes, so threads may share it.
 
-    A searcher made from an `old` one reuses its graph as far as it can, and shares its pool of
-    workspaces. That pool grows only when searches overlap in time.
+    A searcher made from an `old` one shares its goal trees and its pool of workspaces. That pool
+    grows only when searches overlap in time.
     """
 
     def __init__(
@@ -49,16 +76,22 @@ class Searcher:
     ) -> None:
         self.costmap, self.settings = costmap, settings
         self.algorithm = ALGORITHMS[settings.algorithm]
-        self.graph: GridGraph = self._make_graph(old)
+        self.graph: GridGraph = self._make_graph()
         self.disc = Disc(self.graph, costmap.model.radius, costmap.model.inflated)
-        self.fence: Ints | None = None
+        self.aids = NO_AIDS
         self._workspaces: list[Workspace] = old._workspaces if old else []
+        self._goal_trees: deque[GoalTree] = old._goal_trees if old else deque(maxlen=GOAL_TREES)
+        self._goal_tree: GoalTree | None = None
 
         automatic = settings.heuristic == "auto"
         self._budget = settings.table_memory * 10**6
         self._wanted = affordable(self.algorithm.tables, self.graph, automatic * self._budget)
         self.tables = tables if tables.nbytes <= self._budget else Tables()
         self.usable_tables = Tables(*filter(self._can_use, self.tables))
+        fits = SMALL_MAP < self.graph.size <= self._budget // GoalTree.BYTES_PER_CELL
+        self._takes_guide = (
+            automatic and self.algorithm.takes_guide and fits and settings.heuristic_weight >= 1
+        )
         metric = None if automatic else Metric[settings.heuristic.upper()]
         self._setup = Setup(metric, settings.heuristic_weight, self.usable_tables, self.disc)
 
@@ -82,33 +115,66 @@ class Searcher:
     def fenced(self, fence: Ints) -> "Searcher":
         """A searcher that also keeps out of these cells, which are indices of the graph."""
         fenced = copy.copy(self)
-        fenced.fence = fence
+        fenced.aids = replace(self.aids, fence=fence)
         if len(fence):
-            costs = self.graph.bordered.copy()
-            costs.put(fence, INSCRIBED)
-            fenced.graph = self.graph.edited(costs, slice(int(fence.min()), int(fence.max()) + 1))
+            fenced.graph = self.costmap.fenced(self.graph, fence)
             fenced.disc = Disc(fenced.graph, self.disc.radius, self.disc.inflated)
-            tables = Tables(*(table for table in self.usable_tables if table.SURVIVES_OBSTACLES))
+            tables = Tables(*(table for table in self._setup.tables if table.SURVIVES_OBSTACLES))
             fenced._setup = self._setup._replace(tables=tables, disc=fenced.disc)
         return fenced
+
+    def guided(self, tree: GoalTree, shortcuts: list[Window]) -> "Searcher":
+        """A searcher for that tree's goal alone."""
+        guided = copy.copy(self)
+        guided._goal_tree, guided.aids = tree, Aids(None, weakref.ref(tree), shortcuts)
+        guided._setup = self._setup._replace(
+            tables=Tables(), guide=tree.guide(self.graph, shortcuts)
+        )
+        return guided
+
+    def for_replanning(self, start: Cell, goal: Cell, deadline: Deadline) -> "Searcher":
+        """The quickest searcher for a goal that is planned again and again.
+
+        The first call searches back from the goal, which later snapshots then use as their guide.
+        """
+        if not self._takes_guide:
+            return self
+        source, target = self._index("start", start), self._index("goal", goal)
+        for tree in tuple(self._goal_trees):
+            if tree.serves(self.graph, target):
+                return self.guided(tree, tree.shortcuts(self.graph))
+        if self.usable_tables.nbytes:
+            return self
+        self._check_regions(start, goal)
+        self._goal_trees.appendleft(tree := GoalTree(self.graph, source, target, deadline))
+        return self.guided(tree, [])
 
     def search(
         self, start: Cell, goal: Cell, deadline: Deadline, recorder: Recorder | None = None
     ) -> Search:
-        source, here = self._locate("start", start)
-        target, there = self._locate("goal", goal)
-        if here != there:
-            raise Disconnected(self.costmap, start, goal)
+        source, target = self._index("start", start), self._index("goal", goal)
+        if has_regions := self.costmap.has_regions:
+            self._check_regions(start, goal)
         workspace = self._take_workspace()
         try:
             problem = Problem(self.graph, workspace, source, target, recorder)
             kernel = self.algorithm.kernel(problem, self._setup)
-            deadline.run(kernel)
-            if self.fence is not None and not kernel.reached(target):
+            if has_regions:
+                deadline.run(kernel)
+            elif not deadline.run(kernel, len(self.costmap.passability.base.edges) + 2**13):
+                # After a patch, the regions are worth finding only for a search that runs long.
+                self._check_regions(start, goal)
+                deadline.run(kernel)
+            if not kernel.reached(target):
+                if self.aids.fence is None:
+                    raise Disconnected(self.costmap, start, goal)
                 raise NoPath("the fence leaves no way to the goal")
-            return Search(*kernel.path(target), kernel.expanded)
+            search = Search(*kernel.path(target), kernel.expanded)
         finally:
             self._workspaces.append(workspace)
+        if self._goal_tree:
+            self._goal_tree.note_search(search.expanded, len(search.cells))
+        return search
 
     def trace(self, start: Cell, goal: Cell, deadline: Deadline) -> Trace:
         recorder = Recorder()
@@ -116,7 +182,7 @@ class Searcher:
         return Trace.read(recorder, self.costmap, self.algorithm, path, cost)
 
     def flood(self, start: Cell, deadline: Deadline) -> Floats:
-        source, workspace = self._locate("start", start)[0], self._take_workspace()
+        source, workspace = self._index("start", start), self._take_workspace()
         try:
             return Flood(self.graph, source, deadline, workspace).costs()
         finally:
@@ -133,17 +199,19 @@ class Searcher:
             notes.append("the map is binary, so 1 or True is taken as an obstacle")
         return notes
 
-    def _locate(self, end: str, cell: Cell) -> tuple[int, int]:
-        """The index and the region of the start or the goal, which must be passable."""
-        graph = self.graph
-        if not (0 <= cell[0] < graph.width and 0 <= cell[1] < graph.height):
-            outside = END_ERRORS[end][0]
-            raise outside(f"the {end} {cell} is off the {graph.width}×{graph.height} map")
-        index = graph.cell(*cell)
-        if (region := self.costmap.regions.of(index)) < 0:
-            occupied = END_ERRORS[end][1]
-            raise occupied(f"the {end} cell {cell} is blocked")
-        return index, region
+    def _index(self, end: str, cell: Cell) -> int:
+        """The index in the graph of the start or the goal, which must be passable."""
+        if (index := self.graph.passable_cell(*cell)) >= 0:
+            return index
+        outside, occupied = END_ERRORS[end]
+        if not self.costmap.grid.contains(cell):
+            raise outside(f"the {end} {cell} is off the {self.graph.width}×{self.graph.height} map")
+        raise occupied(f"the {end} cell {cell} is blocked")
+
+    def _check_regions(self, start: Cell, goal: Cell) -> None:
+        region, index = self.costmap.regions.of, self.graph.cell
+        if region(index(*start)) != region(index(*goal)):
+            raise Disconnected(self.costmap, start, goal)
 
     def _take_workspace(self) -> Workspace:
         try:
@@ -152,22 +220,11 @@ class Searcher:
             return Workspace()
 
     def _can_use(self, table: Table) -> bool:
-        return type(table) in self._wanted and table.holds(self.graph, self.costmap.regions)
+        return type(table) in self._wanted and table.holds(self.graph)
 
-    def _make_graph(self, old: "Searcher | None") -> GridGraph:
-        """The old searcher's cost map is this one, or the one that this was made from."""
+    def _make_graph(self) -> GridGraph:
         connectivity = 8 if self.algorithm.needs_diagonals else self.settings.connectivity
-        multiplier, model = self.settings.cost_travel_multiplier, self.costmap.model
+        multiplier = self.settings.cost_travel_multiplier
         # Nav2 gives unknown ground the highest cost, and no more.
-        unknown_weight = 1 + multiplier if model.inflated else self.settings.unknown_cost
-        reading = multiplier, connectivity, unknown_weight if model.allow_unknown else math.inf
-        if old and reading == (
-            old.graph.multiplier,
-            old.graph.connectivity,
-            old.graph.unknown_weight,
-        ):
-            if old.costmap is self.costmap:
-                return old.graph
-            if self.costmap.changed:
-                return old.graph.edited(self.costmap.bordered, self.costmap.changed)
-        return GridGraph(self.costmap.bordered, *reading)
+        unknown = 1 + multiplier if self.costmap.model.inflated else self.settings.unknown_cost
+        return self.costmap.graph(multiplier, connectivity, unknown)

@@ -3,9 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
+from grid_planner import grid as grids
 from grid_planner.costmap.model import CostModel
 from grid_planner.errors import InputError
 from grid_planner.grid import Grid
@@ -18,15 +16,12 @@ MAX_PATCHES = 10_000  # That wait to be applied, and that are kept for a map whi
 
 
 @dataclass(frozen=True, eq=False)
-class Patch:
+class Patch(grids.Patch):
     """New values for a rectangle of cells, whose lowest corner is (column, row).
 
     An empty `frame` stands for the map's. `stamp` is in seconds, and 0 if it is not known.
     """
 
-    column: int
-    row: int
-    values: NDArray[np.int8]
     frame: str = ""
     stamp: float = 0.0
 

@@ -7,61 +7,54 @@ thickening by simple points (Yokoi, Toriwaki and Fukumura, 1975).
 
 import cython
 import numpy as np
-from cython.cimports.grid_planner.kernels.geometry.disc import Disc
-from cython.cimports.grid_planner.kernels.grid_graph import GridGraph, turned
-
-IGNORED = cython.declare(cython.int, -1)  # In place of a depth: not inside, and not an obstacle.
+from cython.cimports.grid_planner.kernels.grid_graph import turned
 
 
-def grow_corridor(
-    disc: Disc, chain: np.ndarray, ignored: np.ndarray, width: cython.int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The corridor that reaches `width` cells out from a chain of cells that share sides.
+def grow_corridor(ground: np.ndarray, chain: np.ndarray, width: cython.int) -> np.ndarray:
+    """The corridor over a bordered mask that reaches `width` cells out from a chain of indices.
 
-    It grows through the `ignored` cells of the map as if they were not solid. Returns each cell's
-    depth, which is 1 on the chain and 0 or less outside, and the passable cells that fence it in.
+    Returns each cell's depth: 1 on the chain, -1 on ground just outside, and else 0.
     """
-    graph = disc.graph
-    # The system hands out these pages as they are touched, so a narrow corridor stays cheap.
-    depth_array, queue_array = np.zeros(graph.size, np.intc), np.empty(graph.size, np.intc)
-    seeds = np.unique(chain)
-    depth_array[ignored] = IGNORED
-    depth_array[seeds], queue_array[: len(seeds)] = 1, seeds
-    depths: cython.int[::1] = depth_array
-    queue: cython.int[::1] = queue_array
-    refused: cython.Py_ssize_t[::1] = np.empty(graph.size, np.intp)
-    is_refused: cython.uchar[::1] = np.zeros(graph.size, np.uint8)
+    is_ground: cython.uchar[::1] = ground.reshape(-1).view(np.uint8)
+    seeds: cython.Py_ssize_t[::1] = chain
+    result = np.zeros(ground.shape, np.intc)
+    depths: cython.int[::1] = result.reshape(-1)
+    queue: cython.int[::1] = np.empty(ground.size, np.intc)
+    stride: cython.int = ground.shape[1]
+    offsets = cython.declare(cython.int[8])
+    offsets = [1, stride + 1, stride, stride - 1, -1, -stride - 1, -stride, 1 - stride]
     head: cython.Py_ssize_t = 0
-    tail: cython.Py_ssize_t = len(seeds)
-    count: cython.Py_ssize_t = 0
+    tail: cython.Py_ssize_t = 0
 
     with cython.nogil:
+        for index in range(seeds.shape[0]):
+            if not depths[seeds[index]]:
+                depths[seeds[index]], queue[tail] = 1, seeds[index]
+                tail += 1
         while head < tail:
             cell = queue[head]
             head += 1
             for direction in range(8):
-                near = graph.neighbour(cell, direction)
-                if depths[near] > 0 or (disc.is_solid(near) and depths[near] != IGNORED):
+                near = cell + offsets[direction]
+                if depths[near] > 0 or not is_ground[near]:
                     continue
-                if depths[cell] <= width and is_simple(graph, cython.address(depths[0]), near):
+                if depths[cell] <= width and is_simple(cython.address(depths[near]), offsets):
                     depths[near], queue[tail] = depths[cell] + 1, near
                     tail += 1
-                elif graph.is_passable(near) and not is_refused[near]:
-                    is_refused[near], refused[count] = True, near
-                    count += 1
-    fence = np.asarray(refused)[:count]
-    return depth_array, fence[depth_array[fence] <= 0]
+                else:
+                    depths[near] = -1
+    return result
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def is_simple(graph: GridGraph, depths: cython.p_int, cell: cython.int) -> cython.bint:
-    """Whether the corridor touches this cell's sides along exactly one stretch of its outline."""
+def is_simple(depth: cython.p_int, offsets: cython.p_int) -> cython.bint:
+    """Whether the corridor touches a cell's sides along exactly one stretch of its outline."""
     inside = cython.declare(cython.int[8])
     for direction in range(8):
-        inside[direction] = depths[graph.neighbour(cell, direction)] > 0
+        inside[direction] = depth[offsets[direction]] > 0
     stretches: cython.int = 0
     for side in range(0, 8, 2):
         goes_on = inside[turned(side, 1)] & inside[turned(side, 2)]

@@ -74,12 +74,31 @@ class Disc:
             count += self.contact(a, b, self.radius - TOUCHING, False).count
         return count
 
-    def has_solid(self, runs: cython.Py_ssize_t[:, ::1]) -> bool:
-        """Whether any of these (first, end) runs of cells holds a solid one."""
-        for run in range(runs.shape[0]):  # noqa: SIM110 (a generator would not be compiled)
-            if self.any_solid(runs[run, 0], runs[run, 1]):
-                return True
-        return False
+    def are_solid(self, costs: np.ndarray) -> np.ndarray:
+        return costs == OBSTACLE if self.highest_solid == OBSTACLE else costs >= OBSTACLE
+
+    def enclosed(self, loop: cython.Py_ssize_t[::1]) -> np.ndarray:
+        """The first solid cell of each run that a closed chain of cells winds around, in order."""
+        # Along a row, the winding number changes wherever the loop steps to or from the next row.
+        crossing_array = np.empty(loop.shape[0], np.intp)
+        crossings: cython.Py_ssize_t[::1] = crossing_array
+        count: cython.Py_ssize_t = 0
+        for index in range(loop.shape[0] - 1):
+            step = loop[index + 1] - loop[index]
+            crossings[count] = 2 * min(loop[index], loop[index + 1]) + (step > 0)
+            count += step > 1 or step < -1
+        crossing_array[:count].sort()
+
+        found = []
+        winding: cython.int = 0
+        for index in range(count - 1):
+            winding += 1 if crossings[index] % 2 else -1
+            cell, end = crossings[index] // 2, crossings[index + 1] // 2
+            if winding and self.any_solid(cell, end):
+                while not self.is_solid(cell):
+                    cell += 1
+                found.append(cell)
+        return np.array(found, np.intp)
 
     def any_solid(self, first: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.bint:
         for cost in range(OBSTACLE, self.highest_solid + 1):

@@ -11,7 +11,7 @@ cdef class BatchedAStar(AStar):
     cdef int64_t[8 * LARGEST_BATCH] keys
     cdef int batch_size, opened_size
     cdef Py_ssize_t reopened, stalled
-    cdef int64_t limit, nearest
+    cdef int64_t limit, margin, nearest
     cdef bint may_batch, batching, prunes
 
     cdef int run(self, Py_ssize_t until) except -1 nogil

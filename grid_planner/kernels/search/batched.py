@@ -38,12 +38,17 @@ class BatchedAStar(AStar):
         self.may_batch, self.prunes = True, prunes
         self.limit = self.nearest = INT64_MAX
 
+    def go_beyond(self, margin: cython.double) -> None:
+        """Do not stop at the goal, but close every cell whose f is within `margin` of its cost."""
+        self.margin = cython.cast(int64_t, margin * STRAIGHT)
+        self.start_batching()
+
     def run(self, until: cython.Py_ssize_t) -> cython.int:
         ended: cython.bint = False
         while not ended and self.expanded < until:
             if self.batching:
                 ended = self.run_batch()
-            elif self.may_batch and (self.stalled > PATIENCE or self.heuristic.active):
+            elif self.may_batch and (self.stalled > PATIENCE or self.heuristic.is_sharp()):
                 self.start_batching()
             else:
                 ended = AStar.run(self, self.expanded + 1)
@@ -61,8 +66,8 @@ class BatchedAStar(AStar):
             # No step costs under 1, so cells within 1 of each other in g can close in any order.
             self.batch_size = LARGEST_BATCH
             return self.open.start_buckets(STRAIGHT)
-        if self.heuristic.count:
-            # Landmarks leave many cells nearly tied, which wide buckets would close several times.
+        if self.heuristic.count or self.heuristic.guided:
+            # Tables leave many cells nearly tied, which wide buckets would close several times.
             self.batch_size = 16
             return self.open.start_buckets(STRAIGHT // 32)
         self.batch_size = 64
@@ -96,7 +101,11 @@ class BatchedAStar(AStar):
         kept: cython.int = 0
         for index in range(count):
             cell = self.batch[index]
-            if cell == self.goal:
+            if cell == self.goal and self.margin:
+                self.limit = self.priority(cell) + self.margin
+                self.batch[kept] = cell
+                kept += 1
+            elif cell == self.goal:
                 # Its bucket may still hold a better route. A gain under 0.003 % is not sought.
                 self.limit = self.priority(cell) - self.priority(cell) // 2**15
             elif self.limit == INT64_MAX or self.priority(cell) < self.limit:
@@ -106,14 +115,14 @@ class BatchedAStar(AStar):
 
     def expand_batch(self, count: cython.int) -> cython.int:
         """Close and expand the batch's cells. Returns how many were not closed already."""
-        labels, all_moves = self.nodes.labels, self.graph.moves
+        labels, all_moves, directions = self.nodes.labels, self.graph.moves, self.graph.directions
         offsets: cython.p_int = self.graph.offsets
         pruned: cython.int = OPEN_GROUND if self.prunes and self.stalled > PATIENCE else 0
         end: cython.p_int = self.opened
         closed = count
         for index in range(count):
             cell: cython.Py_ssize_t = self.batch[index]
-            label, moves = labels[cell], all_moves[cell]
+            label, moves = labels[cell], all_moves[cell] & directions
             if marks_closed(label):
                 self.batch[index], closed = NOWHERE, closed - 1
                 continue

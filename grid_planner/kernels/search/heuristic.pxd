@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 from grid_planner.kernels.grid_graph cimport GridGraph
+from grid_planner.kernels.search.cost_to_go cimport CostToGo
 
 cpdef enum Metric:
     ZERO, OCTILE, MANHATTAN, EUCLIDEAN
@@ -15,6 +16,8 @@ cdef class Heuristic:
     cdef unsigned int stride
     cdef int goal_x, goal_y, goal, count, active
     cdef int64_t next_review
+    cdef CostToGo guide
+    cdef bint guided
     cdef const int[:, ::1] landmarks
     cdef const int *rows[MOST_ACTIVE]
     cdef int[MOST_ACTIVE] at_goal
@@ -25,6 +28,10 @@ cdef class Heuristic:
     cdef int64_t estimate(self, unsigned int cell) noexcept nogil
     cdef void add_estimates(self, int *cells, int64_t *keys, int count) noexcept nogil
     cdef void add_landmark(self, int cell) noexcept nogil
+
+    cdef inline bint is_sharp(self) noexcept nogil:
+        """Whether it knows of walls."""
+        return self.active > 0 or self.guided
 
     cdef inline void review(self, int cell, int64_t expanded) noexcept nogil:
         """Now and then, look for a landmark that helps where the search has got to."""

@@ -8,6 +8,7 @@ Harrelson, 2005).
 import cython
 import numpy as np
 from cython.cimports.grid_planner.kernels.grid_graph import DIAGONAL, GRAIN, STRAIGHT, GridGraph
+from cython.cimports.grid_planner.kernels.search.cost_to_go import CostToGo
 from cython.cimports.libc.math import sqrt
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.libc.stdlib import abs as c_abs
@@ -17,14 +18,19 @@ LANDMARK_SCALE = STRAIGHT // GRAIN
 
 
 class Heuristic:
-    """A distance, raised to the landmarks' bound if there are any, times a weight."""
+    """A distance, raised to the bounds of any landmarks and guide, times a weight."""
 
     def __init__(
-        self, metric: Metric, weight: cython.double = 1.0, landmarks: np.ndarray | None = None
+        self,
+        metric: Metric,
+        weight: cython.double = 1.0,
+        landmarks: np.ndarray | None = None,
+        guide: CostToGo = None,
     ) -> None:
         self.metric = metric
         self.weight = weight
         self.landmarks = landmarks
+        self.guide, self.guided = guide, guide is not None
         self.count = 0 if landmarks is None else len(landmarks)
 
     def is_admissible(self, graph: GridGraph) -> cython.bint:
@@ -61,6 +67,8 @@ class Heuristic:
             for rank in range(self.active):
                 bound = max(bound, c_abs(self.rows[rank][cell] - self.at_goal[rank]))
             h = max(h, GRAIN * cython.cast(int64_t, bound))
+        if self.guided:
+            h = max(h, self.guide.bound(cell % self.stride, cell // self.stride))
         return h if self.weight == 1 else cython.cast(int64_t, h * self.weight)
 
     def add_landmark(self, cell: cython.int) -> None:
@@ -85,7 +93,7 @@ class Heuristic:
         self, cells: cython.p_int, keys: cython.pointer(int64_t), count: cython.int
     ) -> None:
         """Add each cell's estimate to its key."""
-        if self.metric == Metric.OCTILE and self.weight == 1 and not self.active:
+        if self.metric == Metric.OCTILE and self.weight == 1 and not self.is_sharp():
             for index in range(count):  # The usual case, with no test inside the loop.
                 keys[index] += self.distance(cells[index], Metric.OCTILE)
         elif self.metric != Metric.ZERO:

@@ -1,0 +1,36 @@
+"""The costs on which a table was built, and where a later map differs from them."""
+
+from grid_planner.graph.versions import windows_between
+from grid_planner.grid import Window, enclosing
+from grid_planner.kernels import GridGraph, changed_windows
+
+MOST_WINDOWS = 32  # Beyond this, they are compared as one.
+
+
+class Baseline:
+    """A later version of the same map is compared only where it has been edited since last time."""
+
+    def __init__(self, graph: GridGraph) -> None:
+        self.costs = graph.bordered.copy()
+        self._last = graph.history, list[Window]()
+
+    def differences(self, graph: GridGraph) -> list[Window]:
+        """Windows of the bordered costs that hold every difference. The shapes must be the same."""
+        history, suspects = self._last
+        edits = windows_between(history, graph.history)
+        if edits is None:
+            suspects = [(slice(0, graph.height + 2), slice(0, graph.stride))]
+        elif len(suspects := suspects + edits) > MOST_WINDOWS:
+            suspects = [enclosing(suspects)]
+        found = {
+            (rows.start, rows.stop, columns.start, columns.stop): (rows, columns)
+            for window in suspects
+            for rows, columns in changed_windows(self.costs, graph.bordered, window)
+        }
+        self._last = graph.history, list(found.values())
+        return list(found.values())
+
+    def cheaper(self, graph: GridGraph) -> list[Window]:
+        """Windows that hold every cell which weighs less now."""
+        windows = (graph.cheaper_than(self.costs, window) for window in self.differences(graph))
+        return [window for window in windows if window]
