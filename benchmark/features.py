@@ -18,7 +18,8 @@ from grid_planner.maps import generate
 from grid_planner.query import Query
 from grid_planner.render.playback import Playback
 from grid_planner.render.scene import Scene
-from grid_planner.ros.outputs import markers
+from grid_planner.ros.outputs.drawing.ground import Ground
+from grid_planner.ros.outputs.picture import Picture
 from grid_planner.ros.support import wire
 
 MAZE = Path(__file__).parents[1] / "examples" / "maze.txt"
@@ -69,7 +70,7 @@ def timings(case, folder):
     attempt = Attempt.run(planner.snapshot, query)
     trace, scene = attempt.trace(), Scene.of(attempt)
     playback = Playback.within(trace, 50_000)
-    maker = markers.Markers(Header(), grid)
+    picture = Picture(Ground(scene.costmap, "map"), 50_000, attempt)
 
     # A ring round the goal, with a slit too narrow for the robot.
     rows, columns = np.indices(grid.data.shape)
@@ -85,7 +86,7 @@ def timings(case, folder):
         "the same, recorded": best(lambda: planner.trace(*cells)),
         "indexing it for replay": best(lambda: Playback.within(trace, 50_000)),
         "one replay frame, as marker bytes": best(
-            lambda: wire.marker_bytes(maker.search(scene, playback.frame(trace.steps - 1), 50_000))
+            lambda: picture.with_search(scene, playback.frame(trace.steps - 1))
         ),
         "its path, as bytes": best(lambda: wire.path_bytes(Header(), attempt.plan.poses)),
         "its GIF": best(lambda: write_image(folder / "a.gif", [attempt]), 1),

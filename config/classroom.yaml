@@ -6,6 +6,7 @@
     smooth: false
     replan: always
     replay_duration: 20.0
+    allow_steering: true  # The robot is only the sandbox's.
     # The sandbox
     size: 10
     seed: 36

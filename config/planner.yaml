@@ -60,3 +60,5 @@
     replay_duration: 0.0
     # Cells drawn before they merge into blocks.
     marker_budget: 50000
+    # Offer the controls in RViz that change the path of a live robot.
+    allow_steering: false

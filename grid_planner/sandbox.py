@@ -25,10 +25,15 @@ class SandboxOptions(Options):
     speed: float = option(1.0, "Metres per second; 0 holds the robot still.", (0, 100))
     brush_radius: float = option(0.2, "Metres around a click that change with it.", (0, 10))
 
+    @property
+    def kind(self) -> str:
+        """`map` as the name of a generated map."""
+        return self.map.strip().lower()
+
 
 def make_map(options: SandboxOptions) -> MapFile:
     """The map, with a start for the robot."""
-    kind = options.map.strip().lower()
+    kind = options.kind
     if kind == "floor_plan":
         grid = generate.floor_plan()
         return MapFile(grid, cell_of(grid.to_cells(generate.LOBBY)))

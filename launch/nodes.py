@@ -11,6 +11,7 @@ Besides the arguments of planner.launch.xml, it reads these, which the other two
 """
 
 import os
+import tempfile
 from pathlib import Path
 
 import yaml
@@ -37,11 +38,42 @@ def parameter_layers(preset: Path | None, params_file: str, pinned: list[str]) -
     return [str(preset), file, {name: values[name] for name in pinned}]
 
 
+def rviz_config(template: Path, given: dict, files: list[str], folder: Path) -> Path:
+    """A copy of RViz's configuration in `folder` that fits the map, if a map has been named.
+
+    Args:
+        template: The configuration to copy, which is returned if no map is named.
+        given: The launch configurations.
+        files: The sandbox's parameter files.
+        folder: Where to write the copy.
+
+    Raises:
+        InputError: The map cannot be read or made.
+    """
+    from grid_planner.maps import read_map
+    from grid_planner.ros.rviz_config import fitted, sandbox_map
+
+    if "grid_planner.sandbox" in given:
+        node = f"{given.get('ros_namespace', '').rstrip('/')}/sandbox"
+        grid = sandbox_map(given["grid_planner.sandbox"], files, node)
+    elif given["map"]:
+        grid = read_map(given["map"]).grid
+    else:
+        return template
+    # Two robots that are launched together share the folder.
+    copy = Path(tempfile.mkdtemp(prefix="rviz_", dir=folder), template.name)
+    copy.write_text(fitted(template, grid), encoding="utf-8")
+    return copy
+
+
 def nodes(context):
     from ament_index_python import get_package_share_path
     from launch.actions import LogInfo
     from launch.conditions import IfCondition
+    from launch.logging import launch_config
     from launch_ros.actions import Node
+
+    from grid_planner.errors import InputError
 
     given = context.launch_configurations
     config = get_package_share_path("grid_planner") / "config"
@@ -74,14 +106,16 @@ def nodes(context):
             output="screen",
             **shared,
         ),
-        Node(
-            package="rviz2",
-            executable="rviz2",
-            arguments=["-d", str(config / "grid_planner.rviz")],
-            condition=IfCondition(given["rviz"]),
-            **shared,
-        ),
     ]
+    if IfCondition(given["rviz"]).evaluate(context):
+        view = config / "grid_planner.rviz"
+        try:
+            view = rviz_config(view, given, files, Path(launch_config.log_dir))
+        except InputError as error:  # A view that misses the map is no reason to stop a robot.
+            actions.append(LogInfo(msg=f"RViz's view is not fitted to the map: {error}"))
+        actions.append(
+            Node(package="rviz2", executable="rviz2", arguments=["-d", str(view)], **shared)
+        )
     if sandbox is not None:
         actions.append(
             Node(

@@ -7,6 +7,8 @@
     <arg name="namespace" default="" description="The robot's namespace"/>
     <arg name="use_sim_time" default="false" description="Take the time from /clock"/>
     <arg name="rviz" default="true" description="Start RViz too"/>
+    <arg name="map" default=""
+         description="The file of the map that will arrive on map_topic. RViz's view is fitted to it"/>
     <arg name="map_topic" default="map" description="The OccupancyGrid to plan on"/>
     <arg name="goal_topic" default="goal_pose"
          description="Where goals arrive. Nav2 drives to goal_pose, so a preview needs another name"/>

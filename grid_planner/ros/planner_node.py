@@ -6,6 +6,7 @@ import time
 from geometry_msgs.msg import PoseStamped
 
 from grid_planner.errors import printable
+from grid_planner.ros.controls.planner import PlannerControls
 from grid_planner.ros.dispatcher import Dispatcher
 from grid_planner.ros.inputs.clock import ClockWatch
 from grid_planner.ros.inputs.locator import Locator
@@ -44,7 +45,8 @@ class PlannerNode(SteadyNode):
         check_names(sys.argv, name, NodeOptions.options())
         for file in check_sections(sys.argv, name, NodeOptions.options()):
             self.get_logger().warning(f"{printable(file)} has no section for {name}")
-        options = Parameters(self, NodeOptions, self._configure).values
+        parameters = Parameters(self, NodeOptions, self._configure)
+        options = parameters.values
         tracking = options.part(TrackingSettings)
         callbacks = CallbackQueue(self, on_error)
 
@@ -72,6 +74,7 @@ class PlannerNode(SteadyNode):
         self._requests = RequestPlanner(self._locator, snapshots, tracking)
         Services(self, self._requests, self._pool, self._dispatcher)
         self._actions = Nav2Actions(self, self._requests, self._pool, self._dispatcher, reporter)
+        self._controls = PlannerControls(self, parameters, self._robot, self._display, self._resend)
 
         self._started = time.monotonic()
         self.every(TICK, self._tick)
@@ -117,6 +120,10 @@ class PlannerNode(SteadyNode):
         self._display.set_map(self._snapshots.latest)
         self._costmap.show(self._snapshots.latest)
 
+    def _resend(self) -> None:
+        self._display.resend()
+        self._costmap.resend()
+
     def _on_clock_reset(self) -> None:
         reason = "simulated time jumped back, so the transforms and the goal are dropped"
         self._dispatcher.cancel(reason)
@@ -139,7 +146,8 @@ class PlannerNode(SteadyNode):
             self._reporter.flush,
             self._track,
             self._maps.match_publishers,
-            self._display.tick,
+            lambda: self._display.tick(self._locator.robot),
+            self._controls.tick,
             self._costmap.tick,
         ):
             try:

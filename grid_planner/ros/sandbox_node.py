@@ -12,6 +12,7 @@ from std_srvs.srv import Trigger
 
 from grid_planner.errors import InputError
 from grid_planner.grid import Grid
+from grid_planner.ros.controls.sandbox import SandboxControls
 from grid_planner.ros.support import convert
 from grid_planner.ros.support.parameter_names import check_names
 from grid_planner.ros.support.parameters import Parameters
@@ -36,6 +37,7 @@ class SandboxNode(SteadyNode):
         self._odometry = self.create_publisher(Odometry, "odom", 1)
         self._tf = tf2_ros and tf2_ros.TransformBroadcaster(self)
         self._options = Parameters(self, SandboxOptions, self._configure)
+        self._controls = SandboxControls(self, self._options, FRAME, self._publish_map)
         self._load(self._options.values)
         self.create_subscription(Path, "plan", self._on_plan, 1)
         self.create_subscription(PoseWithCovarianceStamped, "initialpose", self._on_estimate, 5)
@@ -62,7 +64,11 @@ class SandboxNode(SteadyNode):
     def _restore(self) -> None:
         original = self._original
         self._grid = Grid(original.data.copy(), original.resolution, original.origin)
+        self._publish_map()
+
+    def _publish_map(self) -> None:
         self._maps.publish(convert.from_grid(self._header(), self._grid))
+        self._controls.set_map(self._grid)
 
     def _new_map(self, request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         seed = self._options.values.seed + 1
@@ -80,7 +86,7 @@ class SandboxNode(SteadyNode):
             self._check_frame(message.header)
             position = message.point.x, message.point.y
             toggle_wall(self._grid, position, self._options.values.brush_radius)
-            self._maps.publish(convert.from_grid(self._header(), self._grid))
+            self._publish_map()
         except InputError as error:
             self.get_logger().error(f"click refused: {error}")
 
@@ -101,6 +107,7 @@ class SandboxNode(SteadyNode):
         before, self._ticked = self._ticked, time.monotonic()
         self._robot.drive(self._options.values.speed * min(self._ticked - before, 2 * TICK))
         self._publish_pose()
+        self._controls.tick()
 
     def _publish_pose(self) -> None:
         message = Odometry(header=self._header(), child_frame_id=ROBOT_FRAME)

@@ -3,6 +3,7 @@
 import signal
 import sys
 from contextlib import contextmanager
+from itertools import product
 
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
@@ -181,7 +182,19 @@ def poses_of(path):
 
 def cells_of(layers, name):
     """The cells of a layer, on a map of 1 m cells."""
-    return {(int(p.x), int(p.y)) for marker in layers.get(name, ()) for p in marker.points}
+    cells = set()
+    for marker in layers.get(name, ()):
+        points = points_of(marker)
+        if marker.type != marker.TRIANGLE_LIST:
+            cells |= {(int(x), int(y)) for x, y in points}
+            continue
+        for corners in points.round().astype(int).reshape(-1, 6, 2):
+            cells |= set(product(*map(range, corners.min(axis=0), corners.max(axis=0))))
+    return cells
+
+
+def points_of(marker):
+    return np.reshape([(point.x, point.y) for point in marker.points], (-1, 2))
 
 
 def occupancy(width, height, data, resolution=1.0):

@@ -91,9 +91,9 @@ def test_the_markers_say_what_a_goal_waits_for(ros):
     ros.place_robot(1.5, 0.5)
     ros.layers(lambda layers: "path" in layers)
     ros.robot = None
-    assert ros.layers(status("stale")).keys() == {"", "status"}
+    assert ros.layers(status("stale")).keys() == {"", "status", "hint"}
     ros.trigger("grid_planner/cancel")
-    ros.layers(lambda layers: layers.keys() == {""})
+    assert ros.layers(status("Set a start")).keys() == {"", "status", "hint"}
 
 
 def test_after_arrival_the_path_stays_out_until_it_is_blocked(ros):

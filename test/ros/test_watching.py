@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from geometry_msgs.msg import Point, PointStamped
 from nav_msgs.msg import OccupancyGrid, Odometry
-from rig import cells_of, status
+from rig import cells_of, points_of, status
 from samples import BARE, bare, grid_with
 from std_msgs.msg import Header
 
@@ -52,7 +52,7 @@ def test_toggle_a_wall_and_step_the_replay(rig):
         assert "path" not in layers
     rig.trigger("grid_planner/replay/step")
     closed = rig.layers(lambda layers: "path" in layers)["closed"][0]
-    assert (np.diff([colour.r for colour in closed.colors]) < 0).all()
+    assert (np.diff([colour.r for colour in closed.colors[::2]]) < 0).all()
 
     assert rig.trigger("sandbox/undo_edits").success
     assert len(rig.next_path()) == 5
@@ -81,9 +81,12 @@ def test_a_late_subscriber_gets_a_million_cells_within_the_budget(ros):
     ros.plan_to(999.5, 999.5)
     ros.watch_markers()
     layers = ros.layers()
-    blocks = [point for name in ("open", "closed") for point in layers[name][0].points]
-    assert 2000 < len(blocks) <= 3000
-    assert len(blocks) * layers["closed"][0].scale.x ** 2 >= 1000 * 1000
+    tiles = np.vstack([points_of(each) for name in {"open", "closed"} & set(layers) for each in layers[name]])
+    sides = np.ptp(tiles.reshape(-1, 6, 2), axis=1)
+    assert sides.prod(axis=1).sum() == 1000 * 1000
+    block = np.gcd.reduce(tiles[tiles < 1000].astype(int))
+    assert 2000 < math.ceil(1000 / block) ** 2 <= 3000
+    assert len(sides) < 1500  # Blocks of one shade share a tile.
     names = [(marker.ns, marker.id) for marker in ros.markers[-1].markers]
     assert len(names) == len(set(names))
 
@@ -94,19 +97,16 @@ def test_markers_lie_on_the_cells_of_a_rotated_map(ros):
     ros.send_map(grid)
     ros.estimate(9.5, 20.5)
     ros.plan_to(9.5, 22.5)
-    closed = ros.layers()["closed"][0]
-    assert convert.planar(closed.pose) == pytest.approx((0, 0, math.pi / 2))
-    turned = [(-point.y, point.x) for point in closed.points]
-    assert turned == pytest.approx(np.array([(9.5, 20.5), (9.5, 21.5), (9.5, 22.5)]))
+    assert cells_of(ros.layers(), "closed") == {(9, 20), (9, 21), (9, 22)}
 
 
-def test_a_failure_is_written_on_the_map(ros):
+def test_a_failure_is_explained_and_marked(ros):
     ros.watch_markers()
     ros.set(robot_radius=1)
     ros.send_map(grid_with(11, 5, [(5, [0, 1, 3, 4])]))
     ros.estimate(0.5, 0.5)
     ros.plan_to(10.5, 0.5)
-    layers = ros.layers()
+    layers = ros.layers(lambda layers: "failure" in layers)
     assert "too wide" in " ".join(layers["failure"][0].text.split())
     assert cells_of(layers, "reachable") == {(x, y) for x in range(4) for y in range(5)}
     assert convert.planar(layers["gap"][0].pose)[:2] == (5.5, 2.5)

@@ -15,6 +15,7 @@ from grid_planner.algorithms import ALGORITHMS
 from grid_planner.costmap import CostMap
 from grid_planner.grid import Floats, Ints
 from grid_planner.maps.generate import LOBBY, OFFICE, WORKSHOP
+from grid_planner.render import palette
 from grid_planner.render.playback import Frame
 from grid_planner.render.scene import Scene
 from grid_planner.ros.demo.client import Client, stamped
@@ -51,7 +52,8 @@ class Tour:
         self._costmap = CostMap(grid, Settings(map_type="costmap"))
         client.wait(self._goals.get_subscription_count, "the planner")
         self._goals.publish(stamped(*WORKSHOP))
-        client.wait(lambda: self._paths and self._markers, "the first path")
+        client.wait(lambda: self._paths, "the first path")
+        self._frame(" expanded")
 
     def search(self, algorithm: str) -> Answer:
         """Swap the algorithm, which plans the current goal again."""
@@ -73,6 +75,7 @@ class Tour:
         """The frames of the node's own replay of the current search."""
         self._forget()
         self._client.set(replay_duration=seconds, marker_budget=COARSE_BUDGET)
+        yield self._frame(f"{answer.scene.title}: step")[0]  # The old end may be repeated first.
         while not (frame := self._frame(f"{answer.scene.title}: ")[0]).finished:
             yield frame
         yield frame
@@ -116,17 +119,26 @@ class Tour:
         layers: dict[str, Marker] = {}
         while "status" not in layers or status not in layers["status"].text:
             arrays = self._client.wait(lambda: self._markers, "markers")
-            layers = {marker.ns: marker for marker in arrays.pop(0).markers}
+            layers = {marker.ns: marker for marker in reversed(arrays.pop(0).markers)}
         progress = re.search(r"step (\d+) of (\d+)", layers["status"].text)
         step, steps = map(int, progress.groups()) if progress else (1, 1)
-        block = round(layers["closed"].scale.x / self._costmap.grid.resolution)
-        opened, closed = (self._cells(layers[name]) // block for name in ("open", "closed"))
-        route = self._cells(layers.get("route", Marker()))
-        order = np.linspace(0, step / steps, len(closed))
-        return Frame(step, steps, block, opened, closed, order, route), layers["status"].text
+        opened, closed, route = (layers.get(name, Marker()) for name in ("open", "closed", "route"))
+        cells, reds = self._tiles(closed)
+        first, last = palette.CLOSED_FIRST[0], palette.CLOSED_LAST[0]
+        order = np.clip((first - 255 * reds) / (first - last), 0, 1)
+        way_back = self._points(route.points).astype(np.intp)
+        frame = Frame(step, steps, 1, self._tiles(opened)[0], cells, order, way_back)
+        return frame, layers["status"].text
 
-    def _cells(self, marker: Marker) -> Ints:
-        return self._points(marker.points).astype(np.intp)
+    def _tiles(self, marker: Marker) -> tuple[Ints, Floats]:
+        """The cells under a layer's rectangles, of two triangles each, and the red of each cell."""
+        corners = np.rint(self._points(marker.points)).astype(np.intp).reshape(-1, 6, 2)
+        reds = np.full(self._costmap.grid.data.shape, -1.0)
+        for (left, bottom), (right, top), colour in zip(
+            corners.min(axis=1), corners.max(axis=1), marker.colors[::2], strict=True
+        ):
+            reds[bottom:top, left:right] = colour.r
+        return np.argwhere(reds >= 0)[:, ::-1], reds[reds >= 0]
 
     def _points(self, points: list[Point]) -> Floats:
         return self._costmap.grid.to_cells(np.reshape([(p.x, p.y) for p in points], (-1, 2)))

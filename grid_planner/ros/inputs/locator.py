@@ -28,6 +28,7 @@ class Locator:
         self._maps, self._transforms, self._robot, self._clock = maps, transforms, robot, clock
         self._on_reset = on_reset
         self.goals = GoalLocator(self._place)
+        self.robot: Planar | None = None  # Its pose when last observed, if that was known.
 
     def check_clock(self) -> None:
         """Call before taking a request, so that it is not dropped for a reset that came first."""
@@ -42,8 +43,10 @@ class Locator:
         try:
             frame = self._maps.frame()
             events += self.goals.locate(frame)
-            events.append(RobotLocated(self._robot.locate(frame), frame, self._robot.drives))
+            self.robot = self._robot.locate(frame)
+            events.append(RobotLocated(self.robot, frame, self._robot.drives))
         except (NoMap, NoStart) as error:
+            self.robot = None
             self._robot.poll()  # With no map too, so that a pose's age is known when one comes.
             events.append(InputMissing(error.with_traceback(None)))
         return events

@@ -27,7 +27,10 @@ class CostmapPublisher:
             self._topic.update(partial(self._message, *new))
 
     def tick(self) -> None:
-        self._topic.serve_new_subscribers()
+        self._topic.tick()
+
+    def resend(self) -> None:
+        self._topic.resend()
 
     def close(self) -> None:
         self._topic.close()

@@ -1,46 +1,31 @@
-"""The topic `~/markers`, and the services that control its replay."""
+"""What RViz shows: the topic `~/markers` with its replay, and the ground under it."""
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from threading import Event
 
-import numpy as np
 from rclpy.node import Node
-from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 from visualization_msgs.msg import MarkerArray
 
 from grid_planner.attempt import Attempt
 from grid_planner.errors import Cancelled
-from grid_planner.grid import Grid
 from grid_planner.render.playback import Playback
 from grid_planner.render.scene import Scene
-from grid_planner.ros.outputs import markers
+from grid_planner.ros.outputs.drawing.ground import Ground
+from grid_planner.ros.outputs.ground import GroundPublisher
+from grid_planner.ros.outputs.picture import Picture
 from grid_planner.ros.outputs.replay import Replay
-from grid_planner.ros.support import wire
 from grid_planner.ros.support.options import ViewSettings
 from grid_planner.ros.support.threads import OnError
 from grid_planner.ros.support.topics import OnDemand
+from grid_planner.settings import Settings
+from grid_planner.tracking.events import Planar
 from grid_planner.tracking.map_store import Revision
 from grid_planner.tracking.status import Status
 
-# Until there is a map, a caption is laid out as for this one.
-NO_MAP = Grid(np.zeros((10, 10), np.int8), 1.0, (-5, -10))
-
-
-@dataclass(frozen=True)
-class _Picture:
-    """All that the markers are made from: a step of an attempt, or else a caption."""
-
-    attempt: Attempt | None
-    step: int
-    caption: str
-    comparison: Sequence[Attempt]
-    grid: Grid
-    frame: str
-    budget: int
+NOTICE_SHOWN = 5  # Seconds.
 
 
 class Display:
@@ -50,63 +35,91 @@ class Display:
     """
 
     def __init__(self, node: Node, settings: ViewSettings, on_error: OnError) -> None:
-        self._topic = OnDemand(node, MarkerArray, "~/markers", on_error)
-        self._replay = Replay(settings.replay_duration)
+        self.replay = Replay(settings.replay_duration)
+        self.ground: Ground | None = None  # The newest map.
+        self._markers = OnDemand(node, MarkerArray, "~/markers", on_error)
+        self._under = GroundPublisher(node, on_error)
+        self._topics = self._markers, *self._under.topics
         self._budget = settings.marker_budget
         self._status, self._replays = Status(), 0
-        self._map = NO_MAP, "map"
+        self._settings = Settings()
+        self._robot: Planar | None = None
+        self._dismissed: Sequence[Attempt] = ()  # A comparison that the replay has replaced.
+        self._notice = "", 0.0  # And until when it is shown.
         self._ticked = time.monotonic()
-        self._picture: _Picture | None = None
+        self._picture: Picture | None = None
         self._superseded = Event()  # Set when another attempt is to be drawn.
         self._recording: tuple[Attempt, int, Scene, Playback | None] | None = None
         for name, action in (
-            ("pause", self._replay.toggle_pause),
-            ("step", self._replay.single_step),
-            ("restart", self._replay.restart),
+            ("pause", self.replay.toggle_pause),
+            ("step", self.replay.single_step),
+            ("back", self.replay.step_back),
+            ("restart", self.replay.restart),
         ):
             node.create_service(Trigger, f"~/replay/{name}", partial(self._control, action))
 
     def configure(self, settings: ViewSettings) -> None:
         self._budget = settings.marker_budget
-        if settings.replay_duration != self._replay.duration:
-            self._replay.duration = settings.replay_duration
+        if settings.replay_duration != self.replay.duration:
+            self.replay.duration = settings.replay_duration
+            self._dismiss_comparison()
             self._show_attempt(restart=True)
         self._draw()
 
     def show(self, status: Status, replays: int) -> None:
         """Draw this status. The replay restarts if `replays` or the map's frame has changed."""
-        has_moved = self._replay.attempt is not None and status.frame != self._status.frame
+        has_moved = self.replay.attempt is not None and status.frame != self._status.frame
         restart = replays != self._replays or has_moved
         self._status, self._replays = status, replays
         self._show_attempt(restart)
+        self.notify("")
+
+    def notify(self, text: str) -> None:
+        """Show a line under the status for a while."""
+        self._notice = text, time.monotonic() + NOTICE_SHOWN
         self._draw()
 
     def set_map(self, revision: Revision) -> None:
-        """Take the map beside which a caption is drawn."""
+        """Take the newest map. It is drawn on the next tick, so that a replan goes first."""
         if revision.snapshot:
-            self._map = revision.snapshot.grid, revision.frame
+            self._settings = revision.snapshot.settings
+            if (ground := Ground(revision.snapshot.costmap, revision.frame)) != self.ground:
+                self.ground = ground
 
-    def tick(self) -> None:
-        before, self._ticked = self._ticked, time.monotonic()
-        self._replay.elapse(self._ticked - before)
+    def tick(self, robot: Planar | None) -> None:
+        """Move on the replay, and the robot to its pose in the map's frame."""
+        before, self._ticked, self._robot = self._ticked, time.monotonic(), robot
+        self.replay.elapse(self._ticked - before)
         self._draw()
-        self._topic.serve_new_subscribers()
+        if self.ground:
+            self._under.show(self.ground, robot, self._settings)
+        for topic in self._topics:
+            topic.tick()
+
+    def resend(self) -> None:
+        for topic in self._topics:
+            topic.resend()
 
     def close(self) -> None:
         self._superseded.set()
-        self._topic.close()
+        for topic in self._topics:
+            topic.close()
 
     def _show_attempt(self, restart: bool) -> None:
-        self._replay.show(self._status.attempt, restart)
+        self.replay.show(self._status.attempt, restart)
         if restart:
             self._ticked = time.monotonic()
+
+    def _dismiss_comparison(self) -> None:
+        self._dismissed = self._status.comparison
 
     def _control(
         self, action: Callable[[], None], request: Trigger.Request, response: Trigger.Response
     ) -> Trigger.Response:
         action()
+        self._dismiss_comparison()
         self._draw()
-        replay = self._replay
+        replay = self.replay
         response.success = replay.steps > 0
         pace = "paused" if replay.paused else "playing"
         where = (
@@ -116,12 +129,24 @@ class Display:
         return response
 
     def _draw(self) -> None:
-        status, attempt, old = self._status, self._replay.attempt, self._picture
-        grid, frame = self._map if status.caption else (NO_MAP, "map")
-        if attempt:
-            grid, frame = attempt.snapshot.grid, status.frame
-        picture = _Picture(
-            attempt, self._replay.step, status.caption, status.comparison, grid, frame, self._budget
+        status, replay, ground, old = self._status, self.replay, self.ground, self._picture
+        attempt, (notice, until) = replay.attempt, self._notice
+        comparison = () if status.comparison is self._dismissed else status.comparison
+        if comparison:
+            attempt = replay.newest
+        if attempt and not (ground and ground.frame == status.frame):
+            ground = Ground(attempt.snapshot.costmap, status.frame)
+        picture = Picture(
+            ground,
+            self._budget,
+            attempt,
+            0 if comparison else replay.step,
+            status.caption,
+            comparison,
+            paused=replay.paused and not comparison,
+            has_start=self._robot is not None,
+            is_outdated=attempt is not replay.newest,
+            notice=notice if time.monotonic() < until else "",
         )
         if picture == old:
             return
@@ -129,24 +154,19 @@ class Display:
             self._superseded.set()
             self._superseded, self._recording = Event(), None
         self._picture = picture
-        self._topic.update(partial(self._message, picture, self._superseded))
+        self._markers.update(partial(self._message, picture, self._superseded))
 
-    def _message(self, picture: _Picture, cancel: Event) -> bytes | None:
+    def _message(self, picture: Picture, cancel: Event) -> bytes | None:
         """On the worker's thread."""
-        # With no stamp, RViz uses the latest transform, whichever clock it is on.
-        maker = markers.Markers(Header(frame_id=picture.frame), picture.grid)
         if picture.attempt is None:
-            shapes = [maker.notice(picture.caption)] if picture.caption else []
-        else:
-            try:
-                scene, playback = self._record(picture.attempt, picture.budget, cancel)
-            except Cancelled:
-                return None
-            frame = playback.frame(picture.step) if playback else None
-            shapes = list(maker.search(scene, frame, picture.budget))
-            if picture.comparison:
-                shapes = [each for each in shapes if each.marker.ns in ("start", "goal", "failure")]
-        return wire.marker_bytes([markers.clear(), *shapes, *maker.comparison(picture.comparison)])
+            return picture.without_search()
+        if picture.comparison:
+            return picture.with_search(Scene.of(picture.attempt), None)
+        try:
+            scene, playback = self._record(picture.attempt, picture.budget, cancel)
+        except Cancelled:
+            return None
+        return picture.with_search(scene, playback.frame(picture.step) if playback else None)
 
     def _record(
         self, attempt: Attempt, budget: int, cancel: Event

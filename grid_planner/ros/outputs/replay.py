@@ -22,6 +22,10 @@ class Replay:
         plan = self.attempt and self.attempt.plan
         return plan.search.expanded if plan else 0
 
+    @property
+    def has_ended(self) -> bool:
+        return self.step == self.steps
+
     def show(self, attempt: Attempt | None, restart: bool) -> None:
         """Take the newest attempt. Without a path, it replaces the one on show at once."""
         self.newest = attempt
@@ -47,10 +51,15 @@ class Replay:
     def single_step(self) -> None:
         """Pause and close one more cell; from the end, begin again."""
         self.paused = True
-        if self.step == self.steps:
+        if self.has_ended:
             self.restart()
         self._position = self.step
         self._move(1)
+
+    def step_back(self) -> None:
+        """Pause and take back the last step."""
+        self.paused = True
+        self._position = max(self.step - 1, 0)
 
     def _move(self, steps: float) -> None:
         self._position += steps

@@ -14,6 +14,9 @@ class ViewSettings(Options):
     marker_budget: int = option(
         50_000, "Cells drawn before they merge into blocks.", (100, 1_000_000)
     )
+    allow_steering: bool = option(
+        False, "Offer the controls in RViz that change the path of a live robot."
+    )
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,13 @@ full name and the names of its parameters.
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -27,7 +29,7 @@ class _Section:
     """The keys that are given to the nodes whose full name matches `pattern`."""
 
     pattern: str
-    keys: Sequence[str]
+    keys: Mapping[str, yaml.Node]
 
     @property
     def node_name(self) -> str:
@@ -67,7 +69,7 @@ def check_names(argv: Sequence[str], node: str, names: Collection[str]) -> None:
                 check(key, f"in {file}", missing if section.is_shared else None)
     for rule in _ros_arguments(argv, "-p", "--param"):
         target, _, key = rule.partition(":=")[0].rpartition(":")
-        if not target or _Section(f"/{target.lstrip('/')}", ()).matches(node):
+        if not target or _Section(f"/{target.lstrip('/')}", {}).matches(node):
             check(key, "given by -p")
 
 
@@ -98,6 +100,25 @@ def check_sections(argv: Sequence[str], node: str, names: Collection[str]) -> li
                 f"put the planner's parameters under '{node}:' or '/**:'"
             )
     return [file for file, found in files.items() if not any(each.matches(node) for each in found)]
+
+
+def given_values(files: Sequence[str], node: str) -> dict[str, Any]:
+    """The parameters that these files give a node, for use before that has started."""
+    merged: dict[str, dict[str, yaml.Node]] = {}  # As in ROS, sections of one name merge first.
+    for section in (each for file in files for each in _read(file) if each.matches(node)):
+        merged.setdefault(section.pattern, {}).update(section.keys)
+    values = {key: value for keys in merged.values() for key, value in keys.items()}
+    return {key: _typed(value) for key, value in values.items()}
+
+
+def _typed(value: yaml.Node) -> Any:
+    """A plain scalar as the number or boolean that it spells, and any other as its text."""
+    if not isinstance(value, yaml.ScalarNode) or value.style:
+        return value.value
+    for kind in (int, float):  # To YAML 1.1, but not to ROS, 1e-1 is text.
+        with suppress(ValueError):
+            return kind(value.value)
+    return yaml.safe_load(value.value)
 
 
 def _is_misnamed(section: _Section, node: str) -> bool:
@@ -148,14 +169,14 @@ def _read(file: str) -> list[_Section]:
 def _sections(tree: yaml.Node, namespace: str) -> Iterator[_Section]:
     for key, value in tree.value if isinstance(tree, yaml.MappingNode) else ():
         if key.value == "ros__parameters":
-            yield _Section(namespace, list(_keys(value)))
+            yield _Section(namespace, dict(_keys(value)))
         else:
             yield from _sections(value, f"{namespace}/{key.value.strip('/')}".rstrip("/"))
 
 
-def _keys(tree: yaml.Node, prefix: str = "") -> Iterator[str]:
+def _keys(tree: yaml.Node, prefix: str = "") -> Iterator[tuple[str, yaml.Node]]:
     for key, value in tree.value if isinstance(tree, yaml.MappingNode) else ():
         if isinstance(value, yaml.MappingNode):
             yield from _keys(value, f"{prefix}{key.value}.")
         else:
-            yield f"{prefix}{key.value}"
+            yield f"{prefix}{key.value}", value

@@ -1,5 +1,7 @@
 """Two ways to keep a topic from costing anything while nobody needs it."""
 
+import math
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from threading import Lock
@@ -19,6 +21,7 @@ except ImportError:  # Humble
 __all__ = ["LATCHED", "OnDemand", "Polled", "SubscriptionEventCallbacks"]
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+REPEAT_PERIOD, REPEAT_RATE = 1.0, 1e6  # The least seconds, and the most bytes a second.
 
 
 class Polled:
@@ -50,7 +53,11 @@ class _NeverRuns(ReentrantCallbackGroup):
 
 
 class OnDemand:
-    """A latched topic whose message is made on a worker, and only while it has subscribers."""
+    """A latched topic whose message is made on a worker, and only while it has subscribers.
+
+    A message that comes as bytes, as markers do, is repeated. RViz forgets a namespace that is
+    switched off, and has no way to ask for it again.
+    """
 
     def __init__(self, node: Node, kind: type, topic: str, on_error: OnError) -> None:
         self._node, self._kind, self._topic = node, kind, topic
@@ -60,10 +67,12 @@ class OnDemand:
         self._make: Callable[[], Any] | None = None
         self._is_latched = False
         self._subscribers = 0
+        self._sent: tuple[Callable[[], Any], bytes] | None = None
+        self._repeat_at = math.inf
 
     def update(self, make: Callable[[], Any]) -> None:
         """From now on, the message is what `make` returns. If that is None, nothing is sent."""
-        self._make = make
+        self._make, self._repeat_at = make, math.inf
         self._subscribers = self._publisher.get_subscription_count()
         if self._subscribers:
             self._is_latched = True
@@ -72,12 +81,16 @@ class OnDemand:
             # The next subscriber would be sent the outdated message. A new publisher has none.
             with self._lock:
                 self._node.destroy_publisher(self._publisher)
-                self._publisher, self._is_latched = self._advertise(), False
+                self._publisher, self._is_latched, self._sent = self._advertise(), False, None
 
-    def serve_new_subscribers(self) -> None:
-        """Call often."""
+    def tick(self) -> None:
+        """Serve new subscribers, and repeat. Call often."""
         before, self._subscribers = self._subscribers, self._publisher.get_subscription_count()
-        if self._make and self._subscribers > before:
+        if self._subscribers > before or time.monotonic() > self._repeat_at:
+            self.resend()
+
+    def resend(self) -> None:
+        if self._make:
             self.update(self._make)
 
     def close(self) -> None:
@@ -90,7 +103,12 @@ class OnDemand:
         )
 
     def _publish(self, publisher: Any, make: Callable[[], Any]) -> None:
-        message = make()
+        sent = self._sent
+        message = sent[1] if sent and sent[0] is make else make()
         with self._lock:
             if message is not None and publisher is self._publisher:
                 publisher.publish(message)
+                if isinstance(message, bytes):
+                    self._sent = make, message
+                    pause = max(REPEAT_PERIOD, len(message) / REPEAT_RATE)
+                    self._repeat_at = time.monotonic() + pause

@@ -1,0 +1,1 @@
+"""What RViz shows, as markers. A layer is a function that takes a `Pen` and draws with it."""
