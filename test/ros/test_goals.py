@@ -39,7 +39,8 @@ def test_each_algorithm_answers_as_the_library_does(ros):
         )
         assert len(cells_of(layers, "closed")) == plan.expanded
         assert not cells_of(layers, "open") & cells_of(layers, "closed")
-        assert {"open", "start", "goal", "path"} <= layers.keys()
+        assert {"start", "goal", "path"} <= layers.keys()
+        assert "open" in layers or name == "jps"  # Its open list ends up empty here.
 
 
 def test_a_goal_waits_for_the_map_and_the_pose_and_says_so(rig):

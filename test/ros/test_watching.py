@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import pytest
 from geometry_msgs.msg import Point, PointStamped
 from nav_msgs.msg import OccupancyGrid, Odometry
 from rig import cells_of, points_of, status
@@ -81,7 +80,9 @@ def test_a_late_subscriber_gets_a_million_cells_within_the_budget(ros):
     ros.plan_to(999.5, 999.5)
     ros.watch_markers()
     layers = ros.layers()
-    tiles = np.vstack([points_of(each) for name in {"open", "closed"} & set(layers) for each in layers[name]])
+    tiles = np.vstack(
+        [points_of(each) for name in {"open", "closed"} & set(layers) for each in layers[name]]
+    )
     sides = np.ptp(tiles.reshape(-1, 6, 2), axis=1)
     assert sides.prod(axis=1).sum() == 1000 * 1000
     block = np.gcd.reduce(tiles[tiles < 1000].astype(int))
