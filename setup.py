@@ -92,7 +92,10 @@ setup(
         ("share/grid_planner/config", glob("config/*")),
     ],
     install_requires=["numpy>=1.21", "scipy>=1.8", "Pillow>=9.0", "PyYAML>=5.4", "rich>=11.2"],
-    extras_require={"ros": ROS_WHEELS, "test": ["pytest", "hypothesis", "playwright"]},
+    extras_require={
+        "ros": ROS_WHEELS,
+        "test": ["pytest", "hypothesis", "playwright", "nbclient", "ipykernel"],
+    },
     entry_points={
         "console_scripts": [
             "grid-planner = grid_planner.cli.main:main",

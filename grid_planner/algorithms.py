@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 from grid_planner import kernels
 from grid_planner.graph.tables import JumpTable, Landmarks, LengthLandmarks, Table, Tables
+from grid_planner.grid import Cell
 from grid_planner.kernels import CostToGo, Disc, Heuristic, Kernel, Metric, Problem
 
 SMALL_MAP = 2**14  # Cells. Up to this size, cells always close in exact order.
+
+HeuristicFunction = Callable[[Cell, Cell], float]  # Of a cell and the goal, in cell lengths.
 
 
 class Setup(NamedTuple):
@@ -19,12 +22,15 @@ class Setup(NamedTuple):
     tables: Tables  # Those that it asked for and that hold on this map.
     disc: Disc  # The robot, on the graph that is searched.
     guide: CostToGo | None = None  # For a replan, if its entry takes one.
+    function: HeuristicFunction | None = None  # For `Metric.FUNCTION`.
 
     def heuristic(self, automatic: Metric, landmarks: type[Landmarks] = Landmarks) -> Heuristic:
         """The chosen heuristic, or this metric if none was chosen, with any landmarks."""
         table = self.tables.get(landmarks)
         metric = automatic if self.metric is None else self.metric
-        return Heuristic(metric, self.weight, table.distances if table else None, self.guide)
+        return Heuristic(
+            metric, self.weight, table.distances if table else None, self.guide, self.function
+        )
 
 
 def grid_metric(problem: Problem) -> Metric:
@@ -34,7 +40,10 @@ def grid_metric(problem: Problem) -> Metric:
 
 def needs_exact_order(problem: Problem, heuristic: Heuristic) -> bool:
     """Small maps are for watching, and an overestimate would reopen batches without end."""
-    return problem.graph.size <= SMALL_MAP or not heuristic.is_admissible(problem.graph)
+    may_overestimate = heuristic.metric == Metric.FUNCTION or not heuristic.is_admissible(
+        problem.graph
+    )
+    return problem.graph.size <= SMALL_MAP or may_overestimate
 
 
 def best_first(problem: Problem, setup: Setup, heuristic: Heuristic) -> Kernel:

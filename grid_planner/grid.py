@@ -13,6 +13,7 @@ from grid_planner.errors import InputError
 
 FREE, OCCUPIED, UNKNOWN = 0, 100, -1
 MAX_CELLS = 100_000_000
+DEAREST_TERRAIN = 9
 
 Cell = tuple[int, int]  # (column, row)
 Floats = NDArray[np.float64]
@@ -66,6 +67,20 @@ def check_values(data: ArrayLike) -> NDArray[np.int8]:
     return np.ascontiguousarray(values, np.int8)
 
 
+def check_terrain(terrain: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.uint8]:
+    """The terrain of a map of this shape, as an array of costs."""
+    try:
+        costs = np.asarray(terrain)
+    except ValueError:
+        raise InputError("the terrain's rows differ in length") from None
+    if costs.shape != shape:
+        raise InputError(f"the terrain has the shape {costs.shape}, but the map has {shape}")
+    whole = costs.dtype.kind in "iu" or (costs.dtype.kind == "f" and (costs == costs.round()).all())
+    if not (whole and 1 <= costs.min() <= costs.max() <= DEAREST_TERRAIN):
+        raise InputError(f"the terrain must hold whole numbers from 1 to {DEAREST_TERRAIN}")
+    return np.ascontiguousarray(costs, np.uint8)
+
+
 @dataclass(frozen=True, eq=False, init=False)
 class Grid:
     """An occupancy grid, as in nav_msgs/OccupancyGrid.
@@ -76,14 +91,18 @@ class Grid:
     In a binary map, 1 is an obstacle. A map is binary if its only positive value is 1, or if it is
     an array of booleans. Give `binary` to settle that whatever the values are.
 
+    `terrain[row, column]` is the cost of walking a cell length over that ground, from 1 to 9. If
+    it is None, that is 1 everywhere.
+
     Raises:
-        InputError: The data, resolution or origin cannot be used.
+        InputError: The data, resolution, origin or terrain cannot be used.
     """
 
     data: NDArray[np.int8]
     resolution: float
     origin: tuple[float, float, float]
     binary: bool | None
+    terrain: NDArray[np.uint8] | None
 
     def __init__(
         self,
@@ -91,6 +110,7 @@ class Grid:
         resolution: float = 1.0,
         origin: Sequence[float] = (0.0, 0.0, 0.0),
         binary: bool | None = None,
+        terrain: ArrayLike | None = None,
     ) -> None:
         if not 1e-6 <= resolution <= 1e6:
             raise InputError(f"the resolution must be a positive size in metres, not {resolution}")
@@ -101,10 +121,13 @@ class Grid:
         object.__setattr__(self, "origin", (*check_pose("origin", origin), 0.0)[:3])
         object.__setattr__(self, "data", check_values(data))
         object.__setattr__(self, "binary", True if np.asarray(data).dtype == bool else binary)
+        terrain = None if terrain is None else check_terrain(terrain, self.data.shape)
+        object.__setattr__(self, "terrain", terrain)
 
     def copy(self) -> "Grid":
         """A grid with data of its own, which stays binary or not however that is edited."""
-        return Grid(self.data.copy(), self.resolution, self.origin, self.is_binary())
+        terrain = None if self.terrain is None else self.terrain.copy()
+        return Grid(self.data.copy(), self.resolution, self.origin, self.is_binary(), terrain)
 
     def with_data(self, data: NDArray[np.int8]) -> "Grid":
         """The same grid over other values of the same shape, which are taken on trust."""
@@ -115,7 +138,9 @@ class Grid:
     def is_like(self, other: "Grid") -> bool:
         """Whether the two differ in nothing but their values."""
         layouts = [(grid.data.shape, grid.resolution, grid.origin) for grid in (self, other)]
-        return layouts[0] == layouts[1]
+        if self.terrain is None or other.terrain is None or self.terrain is other.terrain:
+            return layouts[0] == layouts[1] and self.terrain is other.terrain
+        return layouts[0] == layouts[1] and np.array_equal(self.terrain, other.terrain)
 
     @property
     def whole(self) -> Window:
@@ -170,6 +195,11 @@ class Grid:
             return "the map's corners are " + ", ".join(map(place, corners))
         (x0, y0), (x1, y1) = corners[0], corners[2]
         return f"the map spans x {x0:.10g} to {x1:.10g} m and y {y0:.10g} to {y1:.10g} m"
+
+    def _repr_png_(self) -> bytes:
+        from grid_planner.render.notebook import picture_of_grid
+
+        return picture_of_grid(self)
 
     def _axes(self) -> Floats:
         cos, sin = math.cos(self.origin[2]), math.sin(self.origin[2])

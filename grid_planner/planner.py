@@ -10,6 +10,7 @@ from grid_planner.costmap import CostMap
 from grid_planner.graph.tables import Tables
 from grid_planner.grid import Cell, Floats, Grid, Patch, check_cell, check_values
 from grid_planner.query import Plan, Pose, Query
+from grid_planner.search.heuristic_check import HeuristicCheck
 from grid_planner.search.searcher import Search
 from grid_planner.search.trace import Trace
 from grid_planner.settings import Settings
@@ -25,7 +26,9 @@ class Planner:
 
     Args:
         grid: The map. The planner keeps a copy.
-        **settings: The fields of `Settings`, such as `robot_radius` in metres.
+        **settings: The fields of `Settings`, such as `robot_radius` in metres. `heuristic` may
+            also be a function of a (column, row) cell and the goal, that returns the cost to go in
+            cell lengths. Whatever that raises comes out of the search.
 
     Raises:
         InputError: The map or a setting cannot be used.
@@ -141,6 +144,17 @@ class Planner:
             InputError: The cell is not two integers.
         """
         return self._snapshot.flood(start, cancel)
+
+    def check_heuristic(self, goal: Cell) -> HeuristicCheck:
+        """Whether the heuristic, times its weight, is admissible and consistent for A* on this map.
+
+        Every cell that can reach the (column, row) goal is checked, with every step from it.
+
+        Raises:
+            PlanningError: The goal is blocked or off the map.
+            InputError: The goal is not two integers, or a function returns no number.
+        """
+        return self._snapshot.check_heuristic(goal)
 
     def plan(
         self,

@@ -1,9 +1,12 @@
 """What is asked of the planner, and what it answers."""
 
+import sys
+import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from grid_planner.costmap import CostMap
 from grid_planner.grid import Floats, Ints
 from grid_planner.path.side import Route
 from grid_planner.search.searcher import Aids, Search
@@ -11,9 +14,24 @@ from grid_planner.search.searcher import Aids, Search
 Pose = Sequence[float]  # (x, y) or (x, y, yaw), in metres and radians.
 
 
+class MapLink:
+    """The map that a plan is drawn on.
+
+    A program may keep or pickle thousands of plans, so this is left out of a pickle, and keeps the
+    map alive only in a notebook.
+    """
+
+    def __init__(self, costmap: CostMap | None = None) -> None:
+        self.get = weakref.ref(costmap) if costmap else lambda: None
+        self._kept = costmap if "IPython" in sys.modules else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return MapLink, ()
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """A path to follow.
+    """A path to follow. A notebook shows it on its map.
 
     Attributes:
         poses: N×3 (x, y, yaw) in the map's frame, in metres and radians.
@@ -41,6 +59,12 @@ class Plan:
     _routes: dict[object, Route] = field(repr=False)
     _aids: Aids = field(repr=False)  # Of the last search.
     _way_out: tuple[int, int] = field(repr=False)  # Its number of segments, and its intrusion.
+    _map: MapLink = field(repr=False, default_factory=MapLink)
+
+    def _repr_png_(self) -> bytes | None:
+        from grid_planner.render.notebook import picture_of_plan
+
+        return picture_of_plan(self, costmap) if (costmap := self._map.get()) else None
 
 
 @dataclass(frozen=True, eq=False)

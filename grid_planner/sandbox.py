@@ -1,9 +1,10 @@
 """A small world to plan in: a map whose walls can be edited, and a robot that follows a path."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grid_planner.errors import InputError
 from grid_planner.graph.regions import Regions, bordered
@@ -48,8 +49,21 @@ def make_map(options: SandboxOptions) -> MapFile:
     if found.grid.is_binary():  # A drawn wall is 100, and the ones would then be free ground.
         found.grid.data[found.grid.data == 1] = OCCUPIED
     roomiest = squared_clearance(found.grid.data != FREE, 40).argmax()
+    if found.grid.terrain is not None:
+        found = _terrain_as_occupancy(found, found.grid.terrain)
     row, column = divmod(int(roomiest), found.grid.width)
     return MapFile(found.grid, found.start or (column, row), warning=found.warning)
+
+
+def _terrain_as_occupancy(found: MapFile, terrain: NDArray[np.uint8]) -> MapFile:
+    """A map message has no terrain, so it becomes occupancy that stays well short of a wall."""
+    grid = found.grid
+    data = np.where(grid.data == FREE, 5 * (terrain - 1), grid.data)
+    warning = (
+        "a map message has no terrain, so its costs of 1 to 9 are sent as occupancy 0 to 40; "
+        "give the planner cost_travel_multiplier 20 to weigh them within 3 % of their digits"
+    )
+    return replace(found, grid=Grid(data, grid.resolution, grid.origin), warning=warning)
 
 
 def toggle_wall(grid: Grid, position: tuple[float, float], brush_radius: float) -> None:

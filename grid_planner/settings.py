@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from grid_planner.algorithms import ALGORITHMS
+from grid_planner.algorithms import ALGORITHMS, HeuristicFunction
 from grid_planner.errors import InputError
 from grid_planner.outline import FORM, check_footprint
 
@@ -27,6 +27,7 @@ class Option:
     choices: tuple[Any, ...] = ()
     form: str = ""  # For text with a form of its own: that in words,
     tidy: Callable[[Any], str] | None = None  # and the function that checks it.
+    takes_function: bool = False  # From Python, in place of a choice.
 
     @property
     def valid(self) -> str:
@@ -44,6 +45,8 @@ class Option:
         """The value in its proper type and letter case."""
         if self.tidy:
             return self.tidy(value)
+        if self.takes_function and callable(value):
+            return value
         kind = type(self.default)
         if isinstance(value, bool | np.bool_):
             fits = kind is bool
@@ -67,10 +70,10 @@ def option(
     help: str,
     limits: tuple[float, float] | None = None,
     choices: Iterable[T] = (),
-    **text: Any,
+    **others: Any,
 ) -> T:
     """A field of an `Options` dataclass."""
-    described = Option(default, help, limits, tuple(choices), **text)
+    described = Option(default, help, limits, tuple(choices), **others)
     return dataclasses.field(default=default, metadata={"option": described})
 
 
@@ -106,10 +109,11 @@ class SearchSettings(Options):
 
     algorithm: str = option("astar", "The search to run.", choices=ALGORITHMS)
     connectivity: int = option(8, "Neighbours of a cell.", choices=(4, 8))
-    heuristic: str = option(
+    heuristic: str | HeuristicFunction = option(
         "auto",
         "The estimate of the cost to go. Only auto uses prepared tables.",
         choices=("auto", "octile", "manhattan", "euclidean"),
+        takes_function=True,
     )
     heuristic_weight: float = option(
         1.0, "Above 1, A* is faster and within this factor of the least cost.", (0, 100)

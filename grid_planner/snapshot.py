@@ -16,7 +16,8 @@ from grid_planner.grid import UNKNOWN, Cell, Floats, Grid, Patch, check_cell, ch
 from grid_planner.path import shape
 from grid_planner.path.escape import intrusion
 from grid_planner.path.leg import Leg, plan_leg
-from grid_planner.query import Plan, Pose, Query
+from grid_planner.query import MapLink, Plan, Pose, Query
+from grid_planner.search.heuristic_check import HeuristicCheck
 from grid_planner.search.searcher import Search, Searcher
 from grid_planner.search.trace import Trace
 from grid_planner.settings import Settings
@@ -104,6 +105,10 @@ class Snapshot:
         """See `Planner.flood`."""
         return self._searcher.flood(check_cell(start), Deadline(cancel=cancel))
 
+    def check_heuristic(self, goal: Cell) -> HeuristicCheck:
+        """See `Planner.check_heuristic`."""
+        return self._searcher.check_heuristic(check_cell(goal), Deadline())
+
     def retrace(self, plan: Plan, cancel: Event | None = None) -> Trace:
         """The last search of a plan that this snapshot made, run again and recorded."""
         searcher = plan._aids.applied_to(self._searcher)
@@ -186,6 +191,7 @@ class Snapshot:
             search=legs[-1].search,
             _routes={key: leg.route for key, leg in zip(keys, legs, strict=True)},
             _aids=legs[-1].aids,
+            _map=MapLink(searcher.costmap),
             _way_out=(
                 legs[0].way_out,
                 intrusion(searcher.disc, way_out) if len(way_out) > 1 else 0,

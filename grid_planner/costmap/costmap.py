@@ -38,6 +38,10 @@ class CostMap:
         grid = grid.copy()
         self.model = CostModel.of(grid, settings)
         self.has_unknown = bool(grid.data.min() == UNKNOWN)  # It stays set if patches fill that in.
+        self._terrain = None
+        if grid.terrain is not None:
+            grid.terrain.flags.writeable = False
+            self._terrain = np.pad(grid.terrain, 1, constant_values=1).tobytes()
         shape = grid.height + 2, grid.width + 2
         arrays = np.full(shape, OBSTACLE, np.uint8), np.zeros(shape, np.uint16)
         self._fill(grid, Version([grid.data]), Version(arrays), [grid.whole])
@@ -97,7 +101,7 @@ class CostMap:
     def graph(self, multiplier: float, connectivity: int, unknown_weight: float) -> GridGraph:
         """`unknown_weight` counts only if unknown ground is allowed."""
         unknown_weight = unknown_weight if self.model.allow_unknown else np.inf
-        return _graph(self._arrays, multiplier, connectivity, unknown_weight)
+        return self._graph(self._arrays, multiplier, connectivity, unknown_weight)
 
     def fenced(self, graph: GridGraph, fence: Ints) -> GridGraph:
         """One of this map's graphs, with more cells blocked. `fence` holds their indices."""
@@ -106,7 +110,7 @@ class CostMap:
         arrays = self._arrays.edited([_with_border(window)])
         arrays.arrays[0].put(fence, INSCRIBED)
         self._find_moves(arrays, window)
-        return _graph(arrays, graph.multiplier, graph.connectivity, graph.unknown_weight)
+        return self._graph(arrays, graph.multiplier, graph.connectivity, graph.unknown_weight)
 
     def passable(self, rows: slice, columns: slice) -> Mask:
         return self.are_passable(self.ground[rows, columns])
@@ -147,6 +151,14 @@ class CostMap:
         for window in windows:
             self._find_moves(arrays, window)
 
+    def _graph(
+        self, arrays: Version, multiplier: float, connectivity: int, unknown: float
+    ) -> GridGraph:
+        bordered, moves = arrays.arrays
+        return GridGraph(
+            bordered, multiplier, connectivity, unknown, moves, arrays.history, self._terrain
+        )
+
     def _find_moves(self, arrays: Version, changed: Window) -> None:
         costs, moves = arrays.arrays
         find_moves(costs, moves, self.model.allow_unknown, grown(changed, 1, self.ground.shape))
@@ -165,8 +177,3 @@ def _with_border(window: Window) -> Window:
     """The cells of `bordered` whose costs or moves can change with the costs in a map's window."""
     rows, columns = window
     return slice(rows.start, rows.stop + 2), slice(columns.start, columns.stop + 2)
-
-
-def _graph(arrays: Version, multiplier: float, connectivity: int, unknown: float) -> GridGraph:
-    bordered, moves = arrays.arrays
-    return GridGraph(bordered, multiplier, connectivity, unknown, moves, arrays.history)

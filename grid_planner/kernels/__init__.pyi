@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from enum import IntEnum
 from typing import Any
 
@@ -31,6 +32,7 @@ class GridGraph:
         unknown_weight: float = ...,
         moves: NDArray[np.uint16] | None = ...,
         history: tuple[Any, ...] = ...,
+        terrain: bytes | None = ...,
     ) -> None: ...
     def cell(self, column: int, row: int) -> int: ...
     def passable_cell(self, column: int, row: int) -> int: ...
@@ -38,6 +40,9 @@ class GridGraph:
     def forbid_climbing(self, ceiling: int) -> None: ...
     def weights_of(self, costs: NDArray[np.uint8]) -> NDArray[np.float64]: ...
     def cheaper_than(self, other: NDArray[np.uint8], within: _Window) -> _Window | None: ...
+    def steps(
+        self, cells: NDArray[np.intp], direction: int
+    ) -> tuple[NDArray[np.intp], NDArray[np.float64]]: ...
 
 class Disc:
     graph: GridGraph
@@ -58,6 +63,7 @@ class Metric(IntEnum):
     OCTILE = 1
     MANHATTAN = 2
     EUCLIDEAN = 3
+    FUNCTION = 4
 
 class CostToGo:
     def __init__(
@@ -65,14 +71,19 @@ class CostToGo:
     ) -> None: ...
 
 class Heuristic:
+    metric: Metric
     def __init__(
         self,
         metric: Metric,
         weight: float = ...,
         landmarks: NDArray[np.int32] | None = ...,
         guide: CostToGo | None = ...,
+        function: Callable[[tuple[int, int], tuple[int, int]], float] | None = ...,
     ) -> None: ...
     def is_admissible(self, graph: GridGraph) -> bool: ...
+    def estimates(
+        self, graph: GridGraph, goal: int, cells: NDArray[np.intp]
+    ) -> NDArray[np.float64]: ...
 
 class Recorder:
     def events(self, cells: int) -> tuple[NDArray[Any], ...]: ...

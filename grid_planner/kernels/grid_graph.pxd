@@ -16,6 +16,8 @@ cdef enum:
     GRAIN = 16
     # In a cell's moves, above the bit for each direction: no cell around it has a cost.
     OPEN_GROUND = 256
+    # A kind of ground is a cost, plus 256 for each unit by which its terrain exceeds 1.
+    KINDS = 9 * 256
     # Stands for no cell. It is on the border, so no search reaches it.
     NOWHERE = 0
 
@@ -44,16 +46,18 @@ cdef inline bint is_open(uint8_t cost, uint8_t open_unknown) noexcept nogil:
 @cython.final
 cdef class GridGraph:
     cdef readonly object bordered, history
+    cdef bytes terrain
     cdef readonly int stride, width, height, size, connectivity
     cdef readonly double multiplier, unknown_weight
     cdef object move_array
     cdef const uint8_t *costs
+    cdef const uint8_t *terrains
     cdef uint16_t *moves
     cdef int directions  # Which of the bits of `moves` count.
     cdef uint8_t open_unknown
     cdef int[8] dx, dy, offsets
-    cdef double[256] weights
-    cdef int64_t[2][256] half_steps
+    cdef double[KINDS] weights
+    cdef int64_t[2][KINDS] half_steps
     cdef int64_t dearest_step
 
     cpdef int cell(self, int column, int row) noexcept nogil
@@ -62,9 +66,19 @@ cdef class GridGraph:
     cdef inline bint is_passable(self, int cell) noexcept nogil:
         return is_open(self.costs[cell], self.open_unknown)
 
+    cdef inline bint has_terrain(self) noexcept nogil:
+        return self.terrains != NULL
+
+    cdef inline Py_ssize_t kind(self, Py_ssize_t cell, bint has_terrain) noexcept nogil:
+        """The index of a cell's ground in `weights` and `half_steps`.
+
+        `has_terrain` is passed in so that a hot loop can test it once, and not for each cell.
+        """
+        return self.costs[cell] + (256 * (self.terrains[cell] - 1) if has_terrain else 0)
+
     cdef inline double weight(self, int cell) noexcept nogil:
         """What a cell length of this ground costs; infinite where it is blocked."""
-        return self.weights[self.costs[cell]]
+        return self.weights[self.kind(cell, self.has_terrain())]
 
     cdef inline bint can_step(self, int cell, int direction) noexcept nogil:
         return includes(self.moves[cell] & self.directions, direction)
@@ -72,11 +86,13 @@ cdef class GridGraph:
     cdef inline int neighbour(self, int cell, int direction) noexcept nogil:
         return cell + self.offsets[direction]
 
-    cdef inline int64_t half_step(self, Py_ssize_t cell, bint diagonal) noexcept nogil:
+    cdef inline int64_t half_step(self, Py_ssize_t cell, bint diagonal, bint has_terrain) noexcept nogil:
         """The cost between a cell's centre and its edge or corner."""
-        return self.half_steps[diagonal][self.costs[cell]]
+        return self.half_steps[diagonal][self.kind(cell, has_terrain)]
 
     cdef inline int64_t step_cost(self, int cell, int direction) noexcept nogil:
         cdef bint diagonal = is_diagonal(direction)
         cdef int other = cell + self.offsets[direction]
-        return self.half_step(cell, diagonal) + self.half_step(other, diagonal)
+        if self.has_terrain():
+            return self.half_step(cell, diagonal, True) + self.half_step(other, diagonal, True)
+        return self.half_step(cell, diagonal, False) + self.half_step(other, diagonal, False)

@@ -18,6 +18,8 @@ class GridGraph:
     Free ground weighs 1 and the dearest weighs 1 + `multiplier`. Ground with no information weighs
     `unknown_weight`, and is blocked if that is infinite. `moves` is what `find_moves` makes of the
     costs, if that is known already. `history` says which version of a map this is.
+
+    `terrain` has a byte from 1 to 9 for each cell, which takes the place of that weight of 1.
     """
 
     def __init__(
@@ -28,9 +30,14 @@ class GridGraph:
         unknown_weight: float = np.inf,
         moves: np.ndarray | None = None,
         history: tuple = (),
+        terrain: bytes | None = None,
     ) -> None:
         self.bordered, self.connectivity, self.history = bordered, connectivity, history
         self.directions = OPEN_GROUND | 0xFF if connectivity == 8 else STRAIGHT_DIRECTIONS
+        self.terrain = terrain
+        if terrain is not None:
+            self.terrains = self.terrain
+            self.directions &= ~OPEN_GROUND  # Terrain is a cost that `moves` knows nothing of.
         self.multiplier, self.unknown_weight = multiplier, unknown_weight
         self.size, self.stride = bordered.size, bordered.shape[1]
         self.width, self.height = self.stride - 2, bordered.shape[0] - 2
@@ -52,7 +59,8 @@ class GridGraph:
     @property
     def reading(self) -> tuple:
         """Everything besides the costs on which its distances depend."""
-        return self.width, self.height, self.multiplier, self.unknown_weight, self.connectivity
+        weights = self.multiplier, self.unknown_weight, self.terrain
+        return self.width, self.height, *weights, self.connectivity
 
     def cell(self, column: cython.int, row: cython.int) -> cython.int:
         """The index of a cell of the map."""
@@ -68,19 +76,29 @@ class GridGraph:
     def weigh(self) -> None:
         """The cost model: a step costs its length times the mean weight of its two cells."""
         self.open_unknown = NO_INFORMATION if self.unknown_weight < INFINITY else 0
-        for cost in range(256):
+        for kind in range(KINDS if self.has_terrain() else 256):
+            cost, terrain = kind % 256, 1 + kind // 256
             weight: cython.double = INFINITY
             if cost <= MAX_COST:
-                weight = 1 + self.multiplier * cost / MAX_COST
+                weight = terrain + self.multiplier * cost / MAX_COST
             elif cost == NO_INFORMATION:
-                weight = self.unknown_weight
-            self.weights[cost] = weight
+                weight = self.unknown_weight + (terrain - 1)
+            self.weights[kind] = weight
             if weight < INFINITY:
-                self.half_steps[0][cost] = GRAIN * llround(weight * STRAIGHT / 2 / GRAIN)
-                self.half_steps[1][cost] = GRAIN * llround(weight * DIAGONAL / 2 / GRAIN)
-                self.dearest_step = max(self.dearest_step, 2 * self.half_steps[1][cost])
+                self.half_steps[0][kind] = GRAIN * llround(weight * STRAIGHT / 2 / GRAIN)
+                self.half_steps[1][kind] = GRAIN * llround(weight * DIAGONAL / 2 / GRAIN)
+                self.dearest_step = max(self.dearest_step, 2 * self.half_steps[1][kind])
             else:
-                self.half_steps[0][cost] = self.half_steps[1][cost] = 2**61
+                self.half_steps[0][kind] = self.half_steps[1][kind] = 2**61
+
+    def steps(self, cells: cython.Py_ssize_t[::1], direction: cython.int) -> tuple:
+        """Each cell's neighbour in a direction, and that step's cost; infinite if it is illegal."""
+        costs = np.full(cells.shape[0], np.inf)
+        out: cython.double[::1] = costs
+        for index in range(cells.shape[0]):
+            if self.can_step(cells[index], direction):
+                out[index] = self.step_cost(cells[index], direction)
+        return np.add(cells, self.offsets[direction]), costs / STRAIGHT
 
     def forbid_climbing(self, ceiling: cython.int) -> None:
         """Make a step illegal if it leads to a higher cost, and that is over the ceiling."""
@@ -90,7 +108,7 @@ class GridGraph:
                     self.moves[cell] &= ~bit(direction)
 
     def weights_of(self, costs: np.ndarray) -> np.ndarray:
-        return np.array(self.weights).take(costs)
+        return np.array([self.weights[cost] for cost in range(256)]).take(costs)
 
     def cheaper_than(self, other: np.ndarray, within: tuple) -> tuple | None:
         """The least window that holds each cell which weighs less than with the other costs.
@@ -104,7 +122,7 @@ class GridGraph:
         y: cython.int
         for y in range(within[0].start, within[0].stop):
             for x in range(first, end):
-                if self.weight(y * self.stride + x) < self.weights[before[y, x]]:
+                if self.weights[self.costs[y * self.stride + x]] < self.weights[before[y, x]]:
                     bottom, top, left, right = (
                         min(bottom, y),
                         y + 1,

@@ -1,4 +1,4 @@
-"""Maps of the project's own: a floor plan, random walls and mazes."""
+"""Maps of the project's own: a floor plan, random walls, mazes and forests."""
 
 import numpy as np
 
@@ -66,3 +66,15 @@ def maze(size: int, seed: int) -> Grid:
         data[room] = data[(y + room[0]) // 2, (x + room[1]) // 2] = FREE
         trail.append(room)
     return Grid(data)
+
+
+def forest(size: int, seed: int) -> Grid:
+    """A square of 1 m cells with no walls. Half is woods, which cost most at their heart."""
+    rng = np.random.default_rng(seed)
+    # Random heights a few cells apart, each spread over its surroundings.
+    knots = np.linspace(0, size, 4 + size // 6)
+    spread = np.exp(-(((np.arange(size)[:, None] - knots) / knots[1]) ** 2))
+    heights = spread @ rng.normal(size=(len(knots), len(knots))) @ spread.T
+    edges = np.quantile(heights, [0.5, 0.65, 0.85])
+    terrain = np.array([1, 3, 5, 9]).take(np.digitize(heights, edges))
+    return Grid(np.full((size, size), FREE, np.int8), terrain=terrain)

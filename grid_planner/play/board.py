@@ -12,7 +12,7 @@ import numpy as np
 
 from grid_planner.attempt import compare
 from grid_planner.errors import InputError
-from grid_planner.grid import FREE, OCCUPIED, Grid, centred, check_pose
+from grid_planner.grid import DEAREST_TERRAIN, FREE, OCCUPIED, Grid, centred, check_pose
 from grid_planner.maps import MapFile, generate
 from grid_planner.maps.text import write_maze
 from grid_planner.query import Pose, Query
@@ -22,7 +22,7 @@ from grid_planner.settings import Options, Settings, option
 from grid_planner.snapshot import Snapshot
 
 WALL = 0  # In an edit. Any other value is the cost of the ground.
-NAMES = {"empty": "Empty map", "random": "Random map", "maze": "Maze"}
+NAMES = {"empty": "Empty map", "random": "Random map", "maze": "Maze", "forest": "Forest"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ class Source(Options):
             return MapFile(generate.random_walls(size, 0.25, self.seed))
         if self.kind == "maze":
             return MapFile(generate.maze(size, self.seed))
+        if self.kind == "forest":
+            return MapFile(generate.forest(size, self.seed))
         ends = (size // 5, size // 2), (size - 1 - size // 5, size // 2)
         return MapFile(Grid(np.zeros((size, size), np.int8)), *ends)
 
@@ -67,8 +69,14 @@ class Board:
         """The board that a request describes, where this is the file's. Raises `InputError`."""
         source = Source().changed(**request["source"])
         board = self if source.kind == "file" else _generated(source)
-        ends = (check_pose(end, request[end] or getattr(board, end)) for end in ("start", "goal"))
-        return Board(board.name, _painted(board.grid, request["edits"]), *ends)
+        start, goal = (
+            check_pose(end, request[end] or getattr(board, end)) for end in ("start", "goal")
+        )
+        grid = _painted(board.grid, request["edits"])
+        for x, y, *_ in (start, goal):
+            if grid.terrain is not None and grid.contains((x, y)):
+                grid.terrain[int(y), int(x)] = 1  # As under the S and G of the maze that is saved.
+        return Board(board.name, grid, start, goal)
 
     def searched(self, algorithms: Sequence[str], settings: Settings) -> Json:
         """What the player shows."""
@@ -86,7 +94,7 @@ class Board:
             (int(end[0]), int(end[1])) if self.grid.contains(end) else None
             for end in (self.start, self.goal)
         )
-        return write_maze(Grid(walls * np.int8(OCCUPIED)), start, goal)
+        return write_maze(Grid(walls, terrain=self.grid.terrain), start, goal)
 
 
 @lru_cache(maxsize=4)
@@ -109,14 +117,16 @@ def _far_corners(grid: Grid, settings: Settings) -> list[Pose]:
 
 
 def _painted(grid: Grid, edits: Any) -> Grid:
-    """The grid with each (column, row, value) painted on it."""
+    """A copy of the grid with each (column, row, value) painted on it."""
     if not edits:
-        return grid
+        return grid.copy()
     table = np.array(edits)
-    limits = grid.width, grid.height, 2
+    limits = grid.width, grid.height, DEAREST_TERRAIN + 1
     if table.dtype.kind != "i" or table.shape[1:] != (3,) or (table % limits != table).any():
         raise InputError("an edit is a column and a row of the map, and 0 for a wall or a cost")
     columns, rows, values = table.T
     data = grid.data.copy()
     data[rows, columns] = np.where(values == WALL, OCCUPIED, FREE)
-    return Grid(data, grid.resolution, grid.origin)
+    terrain = np.ones(data.shape, np.uint8) if grid.terrain is None else grid.terrain.copy()
+    terrain[rows, columns] = np.maximum(values, 1)
+    return Grid(data, grid.resolution, grid.origin, grid.is_binary(), terrain)

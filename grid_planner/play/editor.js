@@ -5,7 +5,7 @@ import { swatch } from "../render/player/sidebar.js";
 import { Player } from "../render/player/player.js";
 import { Form } from "./form.js";
 
-const WALL = 0, FREE = 1; // The values of an edit, as in board.py.
+const WALL = 0, FREE = 1; // An edit holds WALL or the cost of the ground.
 const BRUSH = 3; // Pixels around the pointer that are painted too, where cells are smaller.
 const GRIP = 13; // Pixels around the start or the goal that pick it up.
 
@@ -33,6 +33,7 @@ function* cellsAround([x, y], reach) {
 
 export class Editor {
   player = new Player();
+  #tools;
   #tool = "wall";
   #past = [];
   #future = [];
@@ -65,8 +66,14 @@ export class Editor {
       target.classList.toggle("movable", Boolean(end));
     };
 
+    this.#tools = $("#tools").querySelectorAll("button");
     $("[value=wall]").prepend(swatch("#22262e"));
-    for (const button of $("#tools").children) button.onclick = () => this.#choose(button.value);
+    $("[value=terrain]").prepend(swatch("#9cc18e"));
+    for (const button of this.#tools) button.onclick = () => this.#choose(button.value);
+    $("#cost").append(
+      ...[..."23456789"].map((cost) => new Option(cost, cost, cost === "5", cost === "5")),
+    );
+    $("#cost").onchange = ({ target }) => (this.#choose("terrain"), target.blur());
     [$("#size").min, $("#size").max] = data.sizes;
     for (const button of $("#maps").children) {
       button.onclick = () => {
@@ -89,14 +96,19 @@ export class Editor {
 
   #key({ key, target, ctrlKey, metaKey, shiftKey }) {
     if (target.matches("select, input:not(#scrub)")) return;
-    const tool = { w: "wall", e: "erase", l: "look" }[key];
-    if (!(ctrlKey || metaKey)) tool && this.#choose(tool);
-    else if (key.toLowerCase() === "z") $(shiftKey ? "#redo" : "#undo").click();
+    if (ctrlKey || metaKey) {
+      if (key.toLowerCase() === "z") $(shiftKey ? "#redo" : "#undo").click();
+    } else if (/^[2-9]$/.test(key)) {
+      $("#cost").value = key;
+      this.#choose("terrain");
+    } else {
+      this.#choose({ w: "wall", t: "terrain", e: "erase", l: "look" }[key] ?? this.#tool);
+    }
   }
 
   #choose(tool) {
     this.#tool = tool;
-    for (const button of $("#tools").children) button.ariaPressed = button.value === tool;
+    for (const button of this.#tools) button.ariaPressed = button.value === tool;
   }
 
   #endAt({ painter: { scale } }, [x, y]) {
@@ -121,7 +133,8 @@ export class Editor {
         if (moved && onMap(cell) && !isWall(cell)) this.#change({ [end]: pose });
       };
     }
-    const value = this.#tool === "wall" && !isWall(first) ? WALL : FREE;
+    const brushes = { wall: isWall(first) ? FREE : WALL, terrain: Number($("#cost").value) };
+    const value = brushes[this.#tool] ?? FREE;
     const spared = Object.values(this.ends).map((pose) => String(pose.slice(0, 2).map(Math.floor)));
     const paint = (to) => {
       const before = this.#unanswered.length;

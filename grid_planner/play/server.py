@@ -142,7 +142,10 @@ def _form(settings: Settings, algorithms: Sequence[str]) -> Json:
             name: {"title": each.title, "guarantee": each.guarantee, "informed": each.informed}
             for name, each in ALGORITHMS.items()
         },
-        "options": {name: vars(option) for name, option in options.items()},
+        "options": {
+            name: {key: getattr(option, key) for key in ("default", "help", "limits", "choices")}
+            for name, option in options.items()
+        },
         "sizes": Source.options()["size"].limits,
         "first": {
             "algorithms": algorithms,

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from grid_planner.grid import centred
@@ -18,8 +19,8 @@ from grid_planner.render.text import text_width
 MARGIN, LINE = 16 * ZOOM, 20 * ZOOM
 LARGEST_CELL = 88 * ZOOM
 SMALL_TEXT, SWATCH = 13 * ZOOM, 14 * ZOOM
-# The least side of a cell that has room for grid lines, for its number, and for f, g and h.
-RULED, NUMBERED, FIGURED = 10 * ZOOM, 18 * ZOOM, 56 * ZOOM
+# The least side of a cell that has room for lines, its terrain, its number, and f, g and h.
+RULED, DIGITS, NUMBERED, FIGURED = 10 * ZOOM, 14 * ZOOM, 18 * ZOOM, 56 * ZOOM
 
 
 class Panel:
@@ -58,6 +59,8 @@ class Panel:
             pen.line(points, LEGEND[layer][1], thickness)
             if layer == Layer.ROUTE:
                 pen.disc(points[-1], 1.6 * thickness, palette.ROUTE)
+        if raster.terrain is not None and scale >= DIGITS:
+            self._costs(pen, raster.terrain)
         if frame and scale >= FIGURED:
             self._figures(pen, frame)
         radius = max(min(0.3 * scale, 14 * ZOOM), 10 * ZOOM)
@@ -80,6 +83,15 @@ class Panel:
                 pen.text(at, str(column), palette.MUTED, 11 * ZOOM, centred=True)
             for row, y in enumerate(range(height - scale // 2, 0, -scale), bottom):
                 pen.text((-LINE // 2, y), str(row), palette.MUTED, 11 * ZOOM, centred=True)
+
+    def _costs(self, pen: Pen, terrain: NDArray[np.uint8]) -> None:
+        """The cost of each cell's terrain: at its top right, if it has room for other figures."""
+        scale = self._scale
+        within = (0.85, 0.13) if scale >= FIGURED else (0.5, 0.5)
+        size = scale // 6 if scale >= FIGURED else min(scale * 3 // 5, 13 * ZOOM)
+        for row, column in np.argwhere(terrain > 1):
+            at = (column + within[0]) * scale, (row + within[1]) * scale
+            pen.text(at, str(terrain[row, column]), palette.TERRAIN_INK, size, centred=True)
 
     def _figures(self, pen: Pen, frame: Frame) -> None:
         """f in each cell's top left corner, with g and h along its bottom."""
@@ -146,13 +158,14 @@ class Sheet:
 
 def save_gif(file: Path, images: Iterable[Image.Image], seconds_each: float) -> None:
     """An endless animation that rests on its last picture."""
-    named = [palette.PAPER, palette.MUTED, *(colour for _, colour in LEGEND.values())]
+    named = {palette.MUTED, palette.TERRAIN_INK, *(colour for _, colour in LEGEND.values())}
     ramps = [
-        palette.blend(palette.PAPER, colour, np.linspace(1, 0, 12, False)) for colour in named[1:]
+        palette.blend(palette.PAPER, each, np.linspace(1, 0, 8, False)) for each in sorted(named)
     ]
-    closed = palette.closed(np.linspace(0, 1, 64))
+    closed = palette.closed(np.linspace(0, 1, 48))
+    under = np.vstack([palette.PAPER, palette.OPEN, closed[::9]])
     colours = Image.new("P", (1, 1))
-    shades = np.vstack([*ramps, closed])
+    shades = np.vstack([*ramps, closed, *(palette.washed(under, cost) for cost in range(2, 10))])
     shades = shades[shades.min(axis=1) < 244]  # Pillow would take these for the paper itself.
     colours.putpalette(bytes(palette.PAPER) + shades.tobytes())
     frames = [image.quantize(palette=colours, dither=0) for image in images]  # type: ignore[arg-type]
@@ -174,7 +187,10 @@ def _key(pen: Pen, layer: Layer) -> None:
     else:
         first = palette.CLOSED_FIRST if layer == Layer.CLOSED else colour
         shares = np.linspace(0, 1, 6)[None].repeat(4, 0)
-        pen.squares((0, 3 * ZOOM), palette.blend(first, colour, shares), SWATCH // 4)
+        colours = palette.blend(first, colour, shares)
+        if layer == Layer.TERRAIN:
+            colours = palette.washed(palette.PAPER, np.rint(2 + 7 * shares).astype(int))
+        pen.squares((0, 3 * ZOOM), colours, SWATCH // 4)
     pen.text((2 * SWATCH, 2 * ZOOM), _name(layer), palette.INK, SMALL_TEXT)
 
 

@@ -24,6 +24,11 @@ ROUTE = (96, 40, 130)
 START = (0, 130, 95)
 GOAL = (170, 50, 120)
 REACHABLE = (250, 228, 190)
+TERRAIN = (58, 132, 30)
+TERRAIN_INK = (20, 62, 10)
+FAULTY = (248, 190, 200)
+# By the cost of a terrain, how much of its colour is washed over whatever else a cell shows.
+WASH = np.append([0, 0], np.linspace(0.2, 0.66, 8))
 # One for each algorithm of a comparison, in turn.
 SERIES = [(213, 94, 0), (0, 114, 178), (0, 158, 115), (204, 121, 167), (230, 159, 0), INK]
 
@@ -37,6 +42,13 @@ def blend(first: Colour, last: Colour, shares: ArrayLike) -> NDArray[np.uint8]:
 def closed(order: ArrayLike) -> NDArray[np.uint8]:
     """Closed cells darken with the order in which they were closed, from 0 to 1."""
     return blend(CLOSED_FIRST, CLOSED_LAST, order)
+
+
+def washed(colours: ArrayLike, terrain: ArrayLike) -> NDArray[np.uint8]:
+    """Colours (..., 3) on terrain of these costs. Open cells take half, to stay yellow."""
+    under = np.asarray(colours, np.float32)
+    shares = WASH.take(np.asarray(terrain)) * np.where((under == OPEN).all(axis=-1), 0.5, 1)
+    return np.asarray(under + (np.array(TERRAIN) - under) * shares[..., None], np.uint8)
 
 
 def css(colour: Sequence[int]) -> str:

@@ -20,17 +20,20 @@ from grid_planner.search.trace import Trace
 
 class Layer(IntEnum):
     FREE = 0
-    UNKNOWN = 1
-    BAND = 2
-    WALL = 3
-    REACHABLE = 4
-    CLOSED = 5
-    OPEN = 6
-    ROUTE = 7
-    PATH = 8
-    GAP = 9
-    START = 10
-    GOAL = 11
+    TERRAIN = 1
+    UNKNOWN = 2
+    BAND = 3
+    WALL = 4
+    REACHABLE = 5
+    FAULTY = 6
+    CLOSED = 7
+    OPEN = 8
+    ROUTE = 9
+    PATH = 10
+    GAP = 11
+    WORST = 12
+    START = 13
+    GOAL = 14
 
 
 # What a legend says of each layer, and its colour.
@@ -43,11 +46,14 @@ LEGEND = {
     Layer.CLOSED: ("closed", palette.CLOSED_LAST),
     Layer.REACHABLE: ("reachable", palette.REACHABLE),
     Layer.GAP: ("tightest gap", palette.PATH),
+    Layer.FAULTY: ("h is too high", palette.FAULTY),
+    Layer.WORST: ("the worst", palette.PATH),
+    Layer.TERRAIN: ("terrain, cost 2 to 9", palette.TERRAIN),
     Layer.WALL: ("wall", palette.INK),
     Layer.BAND: ("too close", palette.BAND),
     Layer.UNKNOWN: ("unknown", palette.UNKNOWN),
 }
-LETTERS = {Layer.START: "S", Layer.GOAL: "G", Layer.GAP: "!"}
+LETTERS = {Layer.START: "S", Layer.GOAL: "G", Layer.GAP: "!", Layer.WORST: "!"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +69,8 @@ class Scene:
     reachable: Mask | None = None
     gap: Floats | None = None
     notes: Sequence[str] = ()
+    faulty: Mask | None = None  # Where a heuristic fails its check, and where it does so most.
+    worst: Floats | None = None
 
     @classmethod
     def of(cls, attempt: Attempt) -> "Scene":
@@ -99,6 +107,7 @@ class Scene:
     def marks(self) -> list[tuple[Layer, Floats]]:
         """The single points that lie on the map."""
         points = [(Layer.GAP, self.gap), (Layer.START, self.start), (Layer.GOAL, self.goal)]
+        points.append((Layer.WORST, self.worst))
         return [
             (layer, at) for layer, at in points if at is not None and self.costmap.grid.contains(at)
         ]
@@ -132,14 +141,21 @@ class Raster:
         self._layers = np.zeros(dearest.shape, np.uint8)
         self._layers[self._shrink(data == UNKNOWN, np.minimum)] = Layer.UNKNOWN
         self._layers[self._shrink(costs, np.minimum) == INSCRIBED] = Layer.BAND
-        if scene.reachable is not None:
-            self._layers[self._shrink(scene.reachable, np.maximum)] = Layer.REACHABLE
+        for layer, mask in ((Layer.REACHABLE, scene.reachable), (Layer.FAULTY, scene.faulty)):
+            if mask is not None:
+                self._layers[self._shrink(mask, np.maximum)] = layer
         self._layers[dearest == OBSTACLE] = Layer.WALL
         self._colours = palette.blend(
             palette.PAPER, palette.COSTLY, np.minimum(dearest / MAX_COST, 1)
         )
-        for layer in (Layer.UNKNOWN, Layer.BAND, Layer.REACHABLE, Layer.WALL):
+        for layer in (Layer.UNKNOWN, Layer.BAND, Layer.REACHABLE, Layer.FAULTY, Layer.WALL):
             self._colours[self._layers == layer] = LEGEND[layer][1]
+
+        # The highest cost of terrain in each block, if any is over 1.
+        self.terrain: NDArray[np.uint8] | None = None
+        if (terrain := scene.costmap.grid.terrain) is not None and terrain.max() > 1:
+            walls = self._layers == Layer.WALL
+            self.terrain = np.where(walls, np.uint8(1), self._shrink(terrain, np.maximum))
 
     def locate(self, points: Floats) -> Floats:
         """Points in cell lengths as (x, y) in blocks, with y downwards."""
@@ -164,7 +180,7 @@ class Raster:
             layers[rows, columns], colours[rows, columns] = Layer.OPEN, palette.OPEN
             walls = self._layers == Layer.WALL
             layers[walls], colours[walls] = Layer.WALL, palette.INK
-        return layers, colours
+        return layers, colours if self.terrain is None else palette.washed(colours, self.terrain)
 
     def line(self, frame: Frame | None) -> tuple[Layer, Floats | None]:
         """The line to draw, in cell lengths: the current route, and at the end the path."""
@@ -176,6 +192,7 @@ class Raster:
         """The layers that can appear."""
         present = {*np.unique(self._layers).tolist(), *(layer for layer, _ in self.scene.marks())}
         present |= {Layer.OPEN, Layer.CLOSED} if searched else set()
+        present |= set() if self.terrain is None else {Layer.TERRAIN}
         present |= {Layer.ROUTE} if moving else set()
         present |= set() if self.scene.path is None else {Layer.PATH}
         return [layer for layer in LEGEND if layer in present]

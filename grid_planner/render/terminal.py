@@ -16,8 +16,8 @@ from grid_planner.render.playback import Frame
 from grid_planner.render.scene import LEGEND, Layer, Raster, Scene
 from grid_planner.search.trace import Trace
 
-ASCII = ".?+#~-o**!SG"  # By layer.
-SYMBOLS = "     ·o••!SG"
+ASCII = ".5?+#~x-o**!!SG"  # By layer.
+SYMBOLS = " 5     ·o••!!SG"
 ARROWS = "→↗↑↖←↙↓↘"
 WALL = 68, 68, 68  # Not so dark as to vanish into the terminal's own background.
 # Among 256 colours, the nearest to each shade of closed would wander in hue.
@@ -90,6 +90,12 @@ class Screen:
         for layer, point in raster.scene.marks():
             stamp(layer, point[None])
 
+        if raster.terrain is not None:
+            # A cell has two characters or more, so the cost of its terrain fits beside the search.
+            symbols[(raster.terrain > 1) & (layers == Layer.FREE)] = " "
+            digits = np.where(raster.terrain > 1, raster.terrain.astype(str), "")
+            symbols = np.char.add(symbols, digits)
+
         if not self._coloured:
             wide = [[self._plain(symbol) for symbol in row] for row in symbols]
             return Segments([Segment("".join(row).rstrip() + "\n") for row in wide])
@@ -98,7 +104,7 @@ class Screen:
             for column in range(raster.width):
                 if self._span:
                     at = row, column
-                    text = f"{symbols[at]:^{self._span}}"
+                    text = self._padded(symbols[at])
                     segments.append(Segment(text, _style(layers[at], tuple(colours[at]))))
                 else:
                     pair = slice(row, row + 2), column
@@ -107,7 +113,10 @@ class Screen:
         return Segments(segments)
 
     def _plain(self, symbol: str) -> str:
-        return symbol * self._span if symbol == "#" else f"{symbol:^{self._span}}"
+        return symbol * self._span if symbol == "#" else self._padded(symbol)
+
+    def _padded(self, symbol: str) -> str:
+        return f"{symbol:<2}".rjust(self._span)
 
     def _legend(self, searched: bool, moving: bool) -> Text:
         legend = Text()

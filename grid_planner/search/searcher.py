@@ -6,7 +6,7 @@ from collections import deque
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from grid_planner.algorithms import ALGORITHMS, SMALL_MAP, Setup
+from grid_planner.algorithms import ALGORITHMS, SMALL_MAP, Setup, grid_metric
 from grid_planner.costmap import CostMap
 from grid_planner.errors import (
     GoalOccupied,
@@ -23,6 +23,7 @@ from grid_planner.graph.tables import Table, Tables, affordable
 from grid_planner.grid import Cell, Floats, Ints, Window
 from grid_planner.kernels import Disc, GridGraph, Metric, Problem, Recorder, Workspace
 from grid_planner.search.explain import Disconnected
+from grid_planner.search.heuristic_check import HeuristicCheck, check_heuristic
 from grid_planner.search.trace import Trace
 from grid_planner.settings import Settings
 
@@ -92,8 +93,14 @@ class Searcher:
         self._takes_guide = (
             automatic and self.algorithm.takes_guide and fits and settings.heuristic_weight >= 1
         )
-        metric = None if automatic else Metric[settings.heuristic.upper()]
-        self._setup = Setup(metric, settings.heuristic_weight, self.usable_tables, self.disc)
+        chosen, function = settings.heuristic, None
+        if isinstance(chosen, str):
+            metric = None if automatic else Metric[chosen.upper()]
+        else:
+            metric, function = Metric.FUNCTION, chosen
+        self._setup = Setup(
+            metric, settings.heuristic_weight, self.usable_tables, self.disc, function=function
+        )
 
     @property
     def lacks_tables(self) -> bool:
@@ -187,6 +194,15 @@ class Searcher:
             return Flood(self.graph, source, deadline, workspace).costs()
         finally:
             self._workspaces.append(workspace)
+
+    def check_heuristic(self, goal: Cell, deadline: Deadline) -> HeuristicCheck:
+        index = self._index("goal", goal)
+        metric = grid_metric(Problem(self.graph, Workspace(), index, index))
+        heuristic = self._setup._replace(tables=Tables()).heuristic(metric)
+        # A step costs the same both ways, so a flood from the goal gives each cell's cost to it.
+        return check_heuristic(
+            heuristic, self.costmap, self.graph, goal, self.flood(goal, deadline)
+        )
 
     def notes(self) -> list[str]:
         """Where the map or the settings are not taken at face value."""

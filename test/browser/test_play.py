@@ -78,7 +78,23 @@ def test_paint_drag_undo_and_save(url, visit, tmp_path):
     assert cost(visit(saved(tab, "Page", tmp_path).as_uri(), offline=True)) == 12
 
 
-@pytest.mark.parametrize("kind", ["Random", "Maze", "Empty"])
+def test_terrain_is_painted_and_stays_visible_under_the_search(url, visit, tmp_path):
+    tab = visit(url)
+    tab.page.keyboard.press("7")
+    tab.drag([(3, 0)], SIZE)
+    assert cost(tab) == 12
+    assert tab.text("#cell p").startswith("terrain 7, closed")
+    assert saved(tab, "Text maze", tmp_path).read_text().endswith("...7.\n")
+    assert any("terrain cost" in entry for entry in tab.texts("#legend li"))
+    (red, green, blue), plain = tab.colours([(3, 0), (2, 0)], SIZE)
+    assert red < blue < green
+    assert plain[1] < plain[2]
+    tab.click("Erase")
+    tab.drag([(3, 0)], SIZE)
+    assert cost(tab) == 6
+
+
+@pytest.mark.parametrize("kind", ["Random", "Maze", "Forest"])
 def test_a_new_map_is_searched_as_the_library_searches_it(url, visit, tmp_path, kind):
     tab = visit(url)
     tab.page.fill("#size", "31")

@@ -53,6 +53,14 @@ def test_library(monkeypatch, capsys):
     assert "[36.5  21.5   1.57] []" in capsys.readouterr().out
 
 
+def test_the_classrooms_examples(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    text = (ROOT / "docs" / "classroom.md").read_text()
+    for example in re.findall(r"```python\n(.*?)```", text, re.S):
+        exec(example, {})
+    assert f"```\n{capsys.readouterr().out}```" in text
+
+
 def test_codes_and_algorithms():
     assert all(f"`{kind.code}`" in documented("Codes") for kind in PlanningError.__subclasses__())
     rows = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs" / "algorithms.md").read_text(), re.M)

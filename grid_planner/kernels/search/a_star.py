@@ -37,9 +37,10 @@ class AStar(Kernel):
         return self.record_closing(cell) if self.recording else 0
 
     def expand(self, cell: cython.int) -> cython.int:
+        so_far = self.nodes.g(cell)
         for direction in range(8):
             neighbour = self.graph.neighbour(cell, direction)
-            g = self.nodes.g(cell) + self.graph.step_cost(cell, direction)
+            g = so_far + self.graph.step_cost(cell, direction)
             if g < self.nodes.g(neighbour) and self.graph.can_step(cell, direction):
                 self.relax(cell, neighbour, g, direction)
         return 0

@@ -20,6 +20,7 @@ cdef class BatchedAStar(AStar):
     cdef inline int run_batch(self) except -1 nogil
     cdef int without_goal(self, int count) noexcept nogil
     cdef int expand_batch(self, int count) noexcept nogil
+    cdef inline int *offer_all(self, int *end, Py_ssize_t cell, int64_t here, int moves, bint terrain) noexcept nogil
     cdef inline int *offer(self, int *end, Py_ssize_t cell, int64_t candidate, int direction) noexcept nogil
     cdef inline int push_opened(self) except -1 nogil
     cdef int record_batch(self, int count) except -1 nogil

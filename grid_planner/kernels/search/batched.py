@@ -119,7 +119,7 @@ class BatchedAStar(AStar):
         offsets: cython.p_int = self.graph.offsets
         pruned: cython.int = OPEN_GROUND if self.prunes and self.stalled > PATIENCE else 0
         end: cython.p_int = self.opened
-        closed = count
+        closed, has_terrain = count, self.graph.has_terrain()
         for index in range(count):
             cell: cython.Py_ssize_t = self.batch[index]
             label, moves = labels[cell], all_moves[cell] & directions
@@ -138,17 +138,31 @@ class BatchedAStar(AStar):
                     end = self.offer(end, cell + offsets[ahead], here + DIAGONAL, ahead)
                 else:
                     end = self.offer(end, cell + offsets[ahead], here + STRAIGHT, ahead)
-                continue
-            to_edge = here + self.graph.half_step(cell, False)
-            to_corner = here + self.graph.half_step(cell, True)
-            for direction in range(8):
-                neighbour = cell + offsets[direction]
-                candidate = to_corner if is_diagonal(direction) else to_edge
-                candidate += self.graph.half_step(neighbour, is_diagonal(direction))
-                if candidate < labels[neighbour] and includes(moves, direction):
-                    end = self.offer(end, neighbour, candidate, direction)
+            elif has_terrain:  # With a constant for that, the compiler writes one loop for each.
+                end = self.offer_all(end, cell, here, moves, True)
+            else:
+                end = self.offer_all(end, cell, here, moves, False)
         self.opened_size = end - cython.cast(cython.p_int, self.opened)
         return closed
+
+    def offer_all(
+        self,
+        end: cython.p_int,
+        cell: cython.Py_ssize_t,
+        here: int64_t,
+        moves: cython.int,
+        terrain: cython.bint,
+    ) -> cython.p_int:
+        """Offer each neighbour its route through this cell. Returns the new end of `opened`."""
+        to_edge = here + self.graph.half_step(cell, False, terrain)
+        to_corner = here + self.graph.half_step(cell, True, terrain)
+        for direction in range(8):
+            neighbour = cell + self.graph.offsets[direction]
+            candidate = to_corner if is_diagonal(direction) else to_edge
+            candidate += self.graph.half_step(neighbour, is_diagonal(direction), terrain)
+            if candidate < self.nodes.labels[neighbour] and includes(moves, direction):
+                end = self.offer(end, neighbour, candidate, direction)
+        return end
 
     def offer(
         self, end: cython.p_int, cell: cython.Py_ssize_t, candidate: int64_t, direction: cython.int

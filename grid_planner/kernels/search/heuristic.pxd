@@ -4,14 +4,15 @@ from grid_planner.kernels.grid_graph cimport GridGraph
 from grid_planner.kernels.search.cost_to_go cimport CostToGo
 
 cpdef enum Metric:
-    ZERO, OCTILE, MANHATTAN, EUCLIDEAN
+    ZERO, OCTILE, MANHATTAN, EUCLIDEAN, FUNCTION
 
 cdef enum:
     MOST_ACTIVE = 8
 
 @cython.final
 cdef class Heuristic:
-    cdef Metric metric
+    cdef readonly Metric metric
+    cdef object function, error
     cdef double weight
     cdef unsigned int stride
     cdef int goal_x, goal_y, goal, count, active
@@ -25,6 +26,7 @@ cdef class Heuristic:
     cpdef bint is_admissible(self, GridGraph graph) noexcept
     cdef void aim(self, GridGraph graph, int start, int goal) noexcept
     cdef inline int64_t distance(self, unsigned int cell, Metric metric) noexcept nogil
+    cdef int64_t ask(self, unsigned int cell) noexcept with gil
     cdef int64_t estimate(self, unsigned int cell) noexcept nogil
     cdef void add_estimates(self, int *cells, int64_t *keys, int count) noexcept nogil
     cdef void add_landmark(self, int cell) noexcept nogil

@@ -5,20 +5,28 @@ of its costs to two cells is a lower bound on the cost between them, walls and a
 Harrelson, 2005).
 """
 
+from numbers import Real
+
 import cython
 import numpy as np
 from cython.cimports.grid_planner.kernels.grid_graph import DIAGONAL, GRAIN, STRAIGHT, GridGraph
 from cython.cimports.grid_planner.kernels.search.cost_to_go import CostToGo
-from cython.cimports.libc.math import sqrt
+from cython.cimports.libc.math import isnan, sqrt
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.libc.stdlib import abs as c_abs
 
+from grid_planner.errors import InputError
+
 # Units of a landmark table per cell length. Steps are multiples of GRAIN, so this loses nothing.
 LANDMARK_SCALE = STRAIGHT // GRAIN
+LARGEST_ESTIMATE = cython.declare(cython.double, 1e9)  # Cell lengths. More could overflow a key.
 
 
 class Heuristic:
-    """A distance, raised to the bounds of any landmarks and guide, times a weight."""
+    """A distance, raised to the bounds of any landmarks and guide, times a weight.
+
+    With `Metric.FUNCTION`, the distance is `function((column, row), (goal column, goal row))`.
+    """
 
     def __init__(
         self,
@@ -26,15 +34,21 @@ class Heuristic:
         weight: cython.double = 1.0,
         landmarks: np.ndarray | None = None,
         guide: CostToGo = None,
+        function: object = None,
     ) -> None:
-        self.metric = metric
+        self.metric, self.function = metric, function
         self.weight = weight
         self.landmarks = landmarks
         self.guide, self.guided = guide, guide is not None
         self.count = 0 if landmarks is None else len(landmarks)
 
     def is_admissible(self, graph: GridGraph) -> cython.bint:
-        """Whether it never overestimates. Manhattan distance counts 2 for a diagonal step."""
+        """Whether it never overestimates. Manhattan distance counts 2 for a diagonal step.
+
+        A function is taken on trust, so that a search reopens cells if it is not consistent.
+        """
+        if self.metric == Metric.FUNCTION:
+            return True
         if self.metric == Metric.MANHATTAN and graph.connectivity == 8:
             return 2 * STRAIGHT * self.weight <= DIAGONAL
         return self.weight <= 1
@@ -57,7 +71,35 @@ class Heuristic:
             return (dx + dy) * STRAIGHT
         if metric == Metric.EUCLIDEAN:
             return cython.cast(int64_t, sqrt(dx * dx + dy * dy) * STRAIGHT)
-        return 0
+        return self.ask(cell) if metric == Metric.FUNCTION else 0
+
+    def ask(self, cell: cython.uint) -> int64_t:
+        """Call the function. What it raises is kept in `error`, since the loops cannot fail."""
+        if self.error is not None:
+            return 0
+        at = cell % self.stride - 1, cell // self.stride - 1
+        try:
+            answer = self.function(at, (self.goal_x - 1, self.goal_y - 1))
+            if not isinstance(answer, Real) or isnan(float(answer)):
+                raise InputError(f"the heuristic must return a number, but gave {answer!r} at {at}")
+            h: cython.double = answer
+        except BaseException as error:
+            self.error = error
+            return 0
+        return cython.cast(int64_t, min(max(h, -LARGEST_ESTIMATE), LARGEST_ESTIMATE) * STRAIGHT)
+
+    def estimates(
+        self, graph: GridGraph, goal: cython.int, cells: cython.Py_ssize_t[::1]
+    ) -> np.ndarray:
+        """The h of these cells, in cell lengths."""
+        self.aim(graph, goal, goal)
+        result = np.empty(cells.shape[0])
+        out: cython.double[::1] = result
+        for index in range(cells.shape[0]):
+            out[index] = self.estimate(cells[index])
+        if self.error is not None:
+            raise self.error
+        return result / STRAIGHT
 
     def estimate(self, cell: cython.uint) -> int64_t:
         """h, in the units of a step's cost."""
@@ -77,7 +119,7 @@ class Heuristic:
         Each one slows every estimate, so only those that help are used. Keys that were made before
         are lower than they could be, which is safe.
         """
-        if self.active == MOST_ACTIVE:
+        if not self.count or self.active == MOST_ACTIVE:
             return
         best, highest = -1, (self.estimate(cell) + STRAIGHT) // GRAIN
         for index in range(self.count):

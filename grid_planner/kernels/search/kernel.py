@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 from cython.cimports.grid_planner.kernels.grid_graph import NOWHERE, GridGraph
-from cython.cimports.grid_planner.kernels.search.heuristic import Heuristic
+from cython.cimports.grid_planner.kernels.search.heuristic import Heuristic, Metric
 from cython.cimports.grid_planner.kernels.search.recorder import Recorder
 from cython.cimports.grid_planner.kernels.search.workspace import Workspace
 from cython.cimports.libc.math import M_SQRT2
@@ -42,8 +42,12 @@ class Kernel:
 
     def advance(self, expansions: cython.Py_ssize_t) -> bool:
         """Expand about so many cells, without the GIL. True once the search has ended."""
+        if self.heuristic.metric == Metric.FUNCTION:
+            expansions = min(expansions, 16)  # It may be slow, and the deadline must be met.
         with cython.nogil:
             ended: cython.bint = self.run(self.expanded + expansions)
+        if self.heuristic.error is not None:
+            raise self.heuristic.error
         return ended
 
     def run(self, until: cython.Py_ssize_t) -> cython.int:

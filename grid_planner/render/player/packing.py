@@ -7,6 +7,7 @@ closing from the opening that it ends. Those differences repeat, so they compres
 import base64
 import zlib
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -49,8 +50,20 @@ def pack(title: str, shows: Sequence[tuple[Scene, Trace | None]]) -> Json:
             }
             for layer, (name, colour) in LEGEND.items()
         },
-        "closedShades": [palette.css(shade) for shade in palette.closed(np.linspace(0, 1, 64))],
+        # By the cost of the terrain, the colours of free ground, open cells and closed ones.
+        "shades": [_shades(cost) for cost in range(10)],
     }
+
+
+@cache
+def _shades(terrain: int) -> Json:
+    free, opened, *closed = map(
+        palette.css,
+        palette.washed(
+            [palette.PAPER, palette.OPEN, *palette.closed(np.linspace(0, 1, 48))], terrain
+        ),
+    )
+    return {"free": free, "open": opened, "closed": closed}
 
 
 def _scene(raster: Raster) -> Json:
@@ -66,6 +79,7 @@ def _scene(raster: Raster) -> Json:
         "metres": None if scene.is_maze else np.array([origin, *(axes - origin)]).tolist(),
         "layers": _integers(layers),
         "colours": [_integers(colours[..., channel]) for channel in range(3)],
+        "terrain": None if raster.terrain is None else _integers(raster.terrain),
         "marks": {layer.name.lower(): at.tolist() for layer, at in scene.marks()},
         "path": None if scene.path is None else _points(scene.path),
     }

@@ -2,9 +2,13 @@
 
 import { clamp, figure } from "./dom.js";
 
-const INK = "#22262e", MUTED = "#626874", FAINT = "#22262e80", PAPER = "#ffffff";
+const INK = "#22262e",
+  MUTED = "#626874",
+  FAINT = "#22262e80",
+  TERRAIN_INK = "#143e0a",
+  PAPER = "#ffffff";
 // The least side of a cell, in pixels, that has room for each thing.
-export const RULED = 7, ARROWED = 13, NUMBERED = 27, FIGURED = 52, LABELLED = 62;
+export const RULED = 7, ARROWED = 13, DIGITS = 19, NUMBERED = 27, FIGURED = 52, LABELLED = 62;
 export const SPECK = 2; // Open cells are drawn at least this large.
 
 export class Painter {
@@ -29,6 +33,11 @@ export class Painter {
       ...[left, bottom].map((edge, i) => Math.max(Math.floor(edge), low[i])),
       ...[right, top].map((edge, i) => Math.min(Math.ceil(edge), high[i])),
     ];
+  }
+
+  *cells(ground) {
+    const [left, bottom, right, top] = this.visible(ground);
+    for (let y = bottom; y < top; y++) for (let x = left; x < right; x++) yield [x, y];
   }
 
   /** A picture that covers a ground. */
@@ -123,17 +132,28 @@ export class Painter {
     this.#stroke(FAINT, 1.2);
   }
 
+  /** The cost of a cell's terrain, at its top right. */
+  terrain([x, y], cost) {
+    if (this.scale < DIGITS) return;
+    const size = clamp(this.scale / 3.6, 8.5, 15), [right, top] = this.toScreen(x + 1, y + 1);
+    this.text(cost, [right - size / 2, top + size * 0.68], size, TERRAIN_INK, { bold: true });
+  }
+
   /** A cell's f at its top left, and g and h along its bottom; or just the one that ranks it. */
-  figures(event, { figures, ranksBy }, colour = INK) {
+  figures(event, { figures, ranksBy }, crossed) {
     const { scale } = this, [x, y] = this.toScreen(event.cell[0] + 0.5, event.cell[1] + 0.5);
     const short = (value) => figure(value, value < 100 ? 1 : 0);
-    if (scale < FIGURED) return this.text(short(event[ranksBy]), [x, y], scale / 2.9, colour);
+    if (scale < FIGURED) {
+      return this.text(short(event[ranksBy]), [x, y + scale / 6], scale / 3.1, INK, {
+        halo: crossed,
+      });
+    }
     const corners = { f: [-1, -1], g: [-1, 1], h: [1, 1] }, size = clamp(scale / 7.5, 10, 15);
     for (const name of figures) {
       const [side, end] = corners[name], label = scale < LABELLED ? "" : `${name} `;
       const at = [x + side * (scale / 2 - size / 3), y + end * (scale / 2 - size * 0.8)];
       const style = { bold: name === ranksBy, align: side < 0 ? "left" : "right" };
-      this.text(label + short(event[name]), at, size, colour, style);
+      this.text(label + short(event[name]), at, size, INK, style);
     }
   }
 

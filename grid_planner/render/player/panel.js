@@ -18,10 +18,15 @@ class Ground {
     channels.forEach((values, channel) => {
       for (let i = 0; i < values.length; i++) bytes[4 * i + channel] = values[i];
     });
+    const terrain = data.terrain && await integers(data.terrain);
     const { width, height, block, metres, corner: low } = data;
     const high = [low[0] + width * block, low[1] + height * block];
     const shape = { width, height, block, metres, low, high };
-    return Object.assign(new Ground(), shape, { layers, pixels: new Uint32Array(bytes.buffer) });
+    return Object.assign(new Ground(), shape, {
+      layers,
+      terrain,
+      pixels: new Uint32Array(bytes.buffer),
+    });
   }
 
   /** The index of a cell's pixel, or -1 if it has none. */
@@ -29,6 +34,11 @@ class Ground {
     const { low, high, block } = this;
     if (x < low[0] || x >= high[0] || y < low[1] || y >= high[1]) return -1;
     return Math.floor((high[1] - 1 - y) / block) * this.width + Math.floor((x - low[0]) / block);
+  }
+
+  /** What it costs to walk over a cell. */
+  cost(cell) {
+    return this.terrain?.[this.pixel(...cell)] ?? 1;
   }
 
   /** Where a cell's centre is, in words; nothing in a maze, whose cells are its metres. */
@@ -58,8 +68,9 @@ export class Panel {
   }
 
   /** Show what `unpack` gave, in these colours. */
-  show(unpacked, { layers, closedShades }) {
-    Object.assign(this, unpacked, { layers, shades: Uint32Array.from(closedShades, pixelOf) });
+  show(unpacked, { layers, shades }) {
+    Object.assign(this, unpacked, { layers });
+    this.shades = shades.map(({ open, closed }) => Uint32Array.from([open, ...closed], pixelOf));
     const { width, height } = this.ground;
     Object.assign(this.#picture, { width, height });
     this.image = new ImageData(width, height);
@@ -92,22 +103,25 @@ export class Panel {
     if (search && painter.scale < SPECK) {
       painter.specks(search.opened, search.waiting, layers.open.colour);
     }
-    const reached = search && painter.scale >= ARROWED ? [...this.#reached(painter)] : [];
+    const cells = painter.scale >= ARROWED ? [...painter.cells(ground)] : [];
+    const reached = cells.map((cell) => search?.at(...cell)).filter(Boolean);
+    for (const cell of cells) {
+      if (ground.cost(cell) > 1) painter.terrain(cell, ground.cost(cell));
+    }
     this.showsRanks = search && painter.scale >= NUMBERED && painter.scale < FIGURED;
     this.showsArrows = search && painter.scale >= ARROWED && !this.showsRanks;
-    if (this.showsArrows) {
-      for (const { cell, parent } of reached.filter((event) => event.parent)) {
-        painter.arrow(cell, search.event(parent).cell);
-      }
-    }
 
-    if (this.finished) {
-      if (scene.path) painter.line(scene.path, layers.path.colour);
-    } else if (search.current) {
-      painter.line(search.route(search.current), layers.route.colour);
-      painter.outline(search.current.cell, layers.route.colour);
+    const route = !this.finished && search.current;
+    const line = this.finished ? scene.path ?? [] : route ? [...search.route(route)] : [];
+    const crossed = new Set(cells.length ? line.map((at) => String(at.map(Math.floor))) : []);
+    for (const { cell, parent } of this.showsArrows ? reached : []) {
+      if (parent && !crossed.has(String(cell))) painter.arrow(cell, search.event(parent).cell);
     }
-    if (painter.scale >= NUMBERED) reached.forEach((event) => painter.figures(event, search));
+    painter.line(line, (route ? layers.route : layers.path).colour);
+    if (route) painter.outline(route.cell, layers.route.colour);
+    for (const event of painter.scale >= NUMBERED ? reached : []) {
+      painter.figures(event, search, crossed.has(String(event.cell)));
+    }
     if (focus && ground.pixel(...focus) >= 0) {
       const event = search?.at(...focus);
       if (event) painter.line(search.route(event), layers.wall.colour, 2, { dashed: true });
@@ -125,26 +139,15 @@ export class Panel {
     const pixels = new Uint32Array(this.image.data.buffer);
     pixels.set(this.ground.pixels);
     if (this.search) {
-      const { shades, search: { latest, steps }, ground: { layers } } = this;
-      const open = pixelOf(this.layers.open.colour), wall = this.layers.wall.id;
-      const perStep = (shades.length - 1) / steps;
+      const { shades, search: { latest, steps }, ground: { layers, terrain } } = this;
+      const wall = this.layers.wall.id, perStep = (shades[0].length - 2) / steps;
       for (let i = 0; i < latest.length; i++) {
         const id = latest[i];
-        if (id && layers[i] !== wall) pixels[i] = id > 0 ? open : shades[(-id * perStep) | 0];
+        if (!id || layers[i] === wall) continue;
+        pixels[i] = shades[terrain ? terrain[i] : 0][id > 0 ? 0 : (1 - id * perStep) | 0];
       }
     }
     this.#picture.getContext("2d").putImageData(this.image, 0, 0);
     return this.#picture;
-  }
-
-  /** The newest event of each cell in sight. */
-  *#reached(painter) {
-    const [left, bottom, right, top] = painter.visible(this.ground);
-    for (let y = bottom; y < top; y++) {
-      for (let x = left; x < right; x++) {
-        const event = this.search.at(x, y);
-        if (event) yield event;
-      }
-    }
   }
 }

@@ -53,7 +53,10 @@ export function showCell(panels, chosen, cell) {
   }
   const event = chosen.search?.at(...cell);
   const state = event ? (event.open ? "open" : `closed at step ${count(-event.id)}`) : null;
-  const facts = [chosen.layerAt(cell)?.name, state, chosen.ground.place(cell)].filter(Boolean);
+  const cost = chosen.ground.cost(cell), terrain = cost > 1 && `terrain ${cost}`;
+  const facts = [chosen.layerAt(cell)?.name, terrain, state, chosen.ground.place(cell)].filter(
+    Boolean,
+  );
   $("#cell p").textContent = facts.join(", ") || "not reached";
 
   const names = [..."ghf"].filter((name) => searched.some((p) => p.search.figures.includes(name)));
@@ -84,14 +87,18 @@ export function swatch(background, kind = "", letter = "") {
   return key;
 }
 
-export function showLegend({ layers, closedShades }) {
+export function showLegend({ layers, shades }) {
   const entries = Object.entries(layers).filter(([, layer]) => layer.present);
   const items = entries.map(([key, { name, colour, letter }]) => {
     if (letter) return [swatch(colour, "mark", letter), name];
     if (key === "path" || key === "route") return [swatch(colour, "line"), name];
+    if (key === "terrain") {
+      const keys = shades.map(({ free }, cost) => swatch(free, "digit", cost)).slice(2);
+      return [element("span", { className: "digits" }, ...keys), "terrain cost"];
+    }
     if (key !== "closed") return [swatch(colour), name];
     return [
-      swatch(`linear-gradient(90deg, ${closedShades[0]}, ${colour})`),
+      swatch(`linear-gradient(90deg, ${shades[1].closed[0]}, ${colour})`),
       "closed, first to last",
     ];
   });
