@@ -48,6 +48,8 @@
     robot_base_frame: base_link
     # Seconds without news after which the robot's pose is stale.
     pose_timeout: 2.0
+    # Seconds of silence after which the map is stale; 0 for never.
+    map_timeout: 0.0
     # When the path to the current goal is planned again. One of when_needed, always, never.
     replan: when_needed
     # Metres off its path at which a robot gets a new one.

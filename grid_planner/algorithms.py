@@ -119,3 +119,16 @@ ALGORITHMS = {
         "Theta*", theta_star, "any angle", needs_diagonals=True, any_angle=True
     ),
 }
+
+DEFAULT_PLANNER = "GridBased"  # Nav2's usual planner_id.
+
+
+def planner_settings(planner_id: str) -> dict[str, str] | None:
+    """The settings that a Nav2 `planner_id` asks for, or None if it names no algorithm.
+
+    Nav2's default and an empty one ask for nothing, so the configured algorithm runs.
+    """
+    name = planner_id.strip().lower()
+    if name in ("", DEFAULT_PLANNER.lower()):
+        return {}
+    return {"algorithm": name} if name in ALGORITHMS else None

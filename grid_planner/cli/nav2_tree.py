@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from grid_planner.algorithms import ALGORITHMS
+from grid_planner.algorithms import ALGORITHMS, DEFAULT_PLANNER, planner_settings
 from grid_planner.cli.xml_tags import Tag, start_tags, write_back
 from grid_planner.errors import InputError, printable
 
@@ -13,7 +13,6 @@ ACTIONS = {
     "ComputePathToPose": "compute_path_to_pose",
     "ComputePathThroughPoses": "compute_path_through_poses",
 }
-DEFAULT_PLANNER = "GridBased"  # The planner_id that stands for the configured algorithm.
 SERVER_TIMEOUT = 1000  # Milliseconds.
 LARGEST_TREE = 1_000_000  # Bytes. The stock trees have a few thousand.
 
@@ -84,7 +83,7 @@ def _kind(tag: Tag) -> str:
 def _replace_unknown_planner(tag: Tag, attribute: str) -> list[str]:
     """Replace a planner name for which every request would fail. Returns any warning."""
     name = tag.get(attribute).strip()
-    if name.lower() in ("", DEFAULT_PLANNER.lower(), *ALGORITHMS):
+    if planner_settings(name) is not None:
         return []
     choices = f"{DEFAULT_PLANNER} (the configured algorithm), {', '.join(ALGORITHMS)}"
     if name.startswith(("{", "${", "=")):  # A blackboard entry.

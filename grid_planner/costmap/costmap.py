@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grid_planner.costmap.model import CostModel
+from grid_planner.costmap.model import AS_PUBLISHED, CostModel
 from grid_planner.graph.regions import Passable, Regions
 from grid_planner.graph.versions import Version
-from grid_planner.grid import OCCUPIED, UNKNOWN, Grid, Ints, Mask, Patch, Window, grown
+from grid_planner.grid import UNKNOWN, Grid, Ints, Mask, Patch, Window, grown
 from grid_planner.kernels import (
     INSCRIBED,
     MAX_COST,
@@ -126,11 +126,10 @@ class CostMap:
 
     def to_occupancy(self) -> NDArray[np.int8]:
         """The costs as OccupancyGrid values, the way that Nav2 publishes its own."""
-        table = 1 + 97 * (np.arange(256) - 1) // 251
-        table[[0, INSCRIBED, OBSTACLE, NO_INFORMATION]] = 0, 99, OCCUPIED, UNKNOWN
+        table = AS_PUBLISHED.copy()
         if self.model.allow_unknown:
             table[NO_INFORMATION] = table[MAX_COST]
-        return table.astype(np.int8)[self.ground]
+        return table[self.ground]
 
     def are_passable(self, costs: NDArray[np.uint8]) -> Mask:
         passable = costs <= MAX_COST

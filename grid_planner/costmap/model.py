@@ -23,6 +23,10 @@ from grid_planner.settings import Settings
 MAX_REACH = 2000  # Cells of inflation.
 ROUNDING = 1e-9  # So that 3 cells of 0.1 m are exactly 0.3 m.
 
+# The OccupancyGrid value that Nav2 publishes for each cost.
+AS_PUBLISHED = (1 + 97 * (np.arange(256) - 1) // 251).astype(np.int8)
+AS_PUBLISHED[[0, INSCRIBED, OBSTACLE, NO_INFORMATION]] = 0, 99, OCCUPIED, UNKNOWN
+
 
 @dataclass(frozen=True)
 class CostModel:

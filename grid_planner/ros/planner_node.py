@@ -11,6 +11,7 @@ from grid_planner.ros.dispatcher import Dispatcher
 from grid_planner.ros.inputs.clock import ClockWatch
 from grid_planner.ros.inputs.locator import Locator
 from grid_planner.ros.inputs.maps import MapSubscriber
+from grid_planner.ros.inputs.nav2_costmap import Nav2Costmap
 from grid_planner.ros.inputs.robot_pose import RobotPose
 from grid_planner.ros.inputs.snapshots import SnapshotBuilder
 from grid_planner.ros.inputs.transforms import Transforms
@@ -20,6 +21,8 @@ from grid_planner.ros.outputs.display import Display
 from grid_planner.ros.outputs.path import PathPublisher
 from grid_planner.ros.outputs.reporter import Reporter
 from grid_planner.ros.servers.actions import Nav2Actions
+from grid_planner.ros.servers.nav2 import Failures
+from grid_planner.ros.servers.plugin import PluginServer
 from grid_planner.ros.servers.pool import RequestPool
 from grid_planner.ros.servers.requests import RequestPlanner
 from grid_planner.ros.servers.services import Services
@@ -46,7 +49,7 @@ class PlannerNode(SteadyNode):
         for file in check_sections(sys.argv, name, NodeOptions.options()):
             self.get_logger().warning(f"{printable(file)} has no section for {name}")
         parameters = Parameters(self, NodeOptions, self._configure)
-        options = parameters.values
+        self._options = options = parameters.values
         tracking = options.part(TrackingSettings)
         callbacks = CallbackQueue(self, on_error)
 
@@ -65,15 +68,21 @@ class PlannerNode(SteadyNode):
         self._locator = Locator(
             self._maps, transforms, self._robot, ClockWatch(self), self._on_clock_reset
         )
+        self._nav2 = Nav2Costmap(self, self._maps, transforms, self._robot, self._on_footprint)
+        self._maps.timeout, self._nav2.is_used = options.map_timeout, options.map_type == "costmap"
         self.create_subscription(PoseStamped, "goal_pose", self._on_goal, 1)
 
         self._dispatcher = Dispatcher(tracking, snapshots, PathPublisher(self), reporter)
 
         # Servers
         self._pool = RequestPool(callbacks, on_error)
-        self._requests = RequestPlanner(self._locator, snapshots, tracking)
+        self._requests = RequestPlanner(self._locator, snapshots, self._nav2, tracking)
         Services(self, self._requests, self._pool, self._dispatcher)
-        self._actions = Nav2Actions(self, self._requests, self._pool, self._dispatcher, reporter)
+        self._failures = failures = Failures(self._dispatcher, reporter)
+        self._actions = Nav2Actions(self, self._requests, self._pool, self._dispatcher, failures)
+        self._plugin = PluginServer(
+            self, options.part(Settings), self._dispatcher, failures, reporter, self._on_plugin
+        )
         self._controls = PlannerControls(self, parameters, self._robot, self._display, self._resend)
 
         self._started = time.monotonic()
@@ -87,12 +96,15 @@ class PlannerNode(SteadyNode):
     def stop(self) -> None:
         self._dispatcher.stop()
         self._pool.stop()
+        self._plugin.stop()
 
     def owes_answers(self) -> bool:
         return not self._pool.is_idle
 
     def close(self) -> None:
-        for part in (self._pool, self._dispatcher, self._snapshots, self._display, self._costmap):
+        for server in (self._pool, self._plugin, self._failures):
+            server.close()
+        for part in (self._dispatcher, self._snapshots, self._display, self._costmap):
             part.close()
         self._actions.close()
 
@@ -128,13 +140,32 @@ class PlannerNode(SteadyNode):
         reason = "simulated time jumped back, so the transforms and the goal are dropped"
         self._dispatcher.cancel(reason)
 
+    def _on_footprint(self) -> None:
+        self._configure_maps(self._options)
+        self._track(Replan(self._snapshots.store.revision, afresh=False))
+
+    def _on_plugin(self) -> None:
+        self._configure_maps(self._options)
+
+    def _configure_maps(self, options: NodeOptions) -> None:
+        """Give the topic's map its settings. Raises `InputError` if they do not suit it."""
+        settings = options.part(Settings)
+        if options.map_type == "costmap" and self._nav2.footprint:
+            settings = settings.changed(footprint=self._nav2.footprint)
+        if self._plugin.in_use:  # Its costmap gets the tables, so that there is only one set.
+            settings = settings.changed(table_memory=0)
+        with self._snapshots.editing() as store:
+            store.configure(settings)
+
     def _configure(self, options: NodeOptions, names: set[str]) -> None:
         """Each group of settings redoes only what it feeds."""
         tracking = options.part(TrackingSettings)
         if afresh := bool(names & Settings.options().keys()):
-            with self._snapshots.editing() as store:
-                store.configure(options.part(Settings))  # First, since it may refuse them.
+            self._configure_maps(options)  # First, since it may refuse them.
             self._actions.forget_routes()
+            self._plugin.configure(options.part(Settings))
+        self._options = options
+        self._maps.timeout, self._nav2.is_used = options.map_timeout, options.map_type == "costmap"
         if afresh or names & tracking.options().keys():
             self._robot.configure(tracking)
             self._requests.settings = tracking
@@ -143,6 +174,7 @@ class PlannerNode(SteadyNode):
 
     def _tick(self) -> None:
         for step in (
+            self._plugin.tick,
             self._reporter.flush,
             self._track,
             self._maps.match_publishers,
@@ -159,7 +191,8 @@ class PlannerNode(SteadyNode):
         try:
             settled = time.monotonic() - self._started > DISCOVERY_TIME
             problems = self._locator.problems() if settled else []
-            self._diagnostics.set_problems([*problems, *filter(None, [self._maps.problem()])])
+            others = self._maps.problem(), self._nav2.problem if settled else None
+            self._diagnostics.set_problems([*problems, *filter(None, others)])
         finally:
             self._diagnostics.publish()
 

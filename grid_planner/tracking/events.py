@@ -84,11 +84,16 @@ class Configured:
 
 @dataclass(frozen=True)
 class ActionDone:
-    """An action has been planned elsewhere, or refused before it got that far."""
+    """An action has been planned elsewhere, or refused before it got that far.
+
+    A request `by_plugin` is only shown. It was planned on a costmap of its own, and planner_server
+    publishes its path.
+    """
 
     request: int
     result: Attempt | Failure
     frame: str
+    by_plugin: bool = False
 
 
 @dataclass(frozen=True)

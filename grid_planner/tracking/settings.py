@@ -14,6 +14,9 @@ class TrackingSettings(Options):
     pose_timeout: float = option(
         2.0, "Seconds without news after which the robot's pose is stale.", (0.2, 3600)
     )
+    map_timeout: float = option(
+        0.0, "Seconds of silence after which the map is stale; 0 for never.", (0, 3600)
+    )
     replan: str = option(
         "when_needed",
         "When the path to the current goal is planned again.",

@@ -18,6 +18,7 @@ class State(Enum):
     PLANNING = "planning"  # `plan` is empty, or still holds the path that is being replaced.
     FOLLOWING = "following"  # `plan` holds the path.
     ARRIVED = "arrived"  # `plan` holds the path until that is blocked.
+    ANSWERED = "answered"  # The Nav2 plugin has the path. `plan` is empty.
     FAILED = "failed"  # `plan` is empty.
 
 

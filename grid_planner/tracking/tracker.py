@@ -103,6 +103,8 @@ class Tracker:
                 self._end_goal()
                 if goal or self.path or self.status.message != str(error):
                     self._fail(error)
+            case ev.ActionDone(request, result, frame, by_plugin=True) if request > self.owner:
+                self._take_answer(request, result, frame)
             case ev.ActionDone(request, result, frame) if request > self.owner:
                 self._take_action(request, result, frame)
             case ev.Searched(number, attempt) if self._search and self._search.number == number:
@@ -158,6 +160,21 @@ class Tracker:
             self._follow(new, restart=result.query.previous is None)
         else:
             self._fail(PathBlocked("the map changed during the search, and blocked the path"))
+
+    def _take_answer(self, request: int, result: Attempt | ev.Failure, frame: str) -> None:
+        """Show what the plugin was told. Nothing is published, unless to empty an older path."""
+        if isinstance(result, Attempt) and result.plan:
+            status = replace(Status.following(result, frame), state=State.ANSWERED)
+        elif self.has_goal:
+            return
+        else:
+            status = Status.failed(result, frame)
+        self._end_goal()
+        if self.path:
+            self._empty(status)
+        self.owner, self.status = request, status
+        if isinstance(result, Attempt):
+            self._report(result, frame, restart=result.query.previous is None)
 
     def _is_timed_out_replan(self, result: Attempt | ev.Failure) -> bool:
         """Whether an action repeated the one whose path is out, and ran out of time."""
@@ -222,6 +239,9 @@ class Tracker:
         if self.status.state is State.ARRIVED:
             message = f"{self.status.message}; since then, its path has been blocked and emptied"
             self._empty(Status(State.ARRIVED, "ok", message, self.status.figures))
+        elif self.status.state is State.FOLLOWING and path.is_action and not self.revision.error:
+            message = "the action's path is now blocked; its client has a copy, and must ask again"
+            self._empty(Status(State.IDLE, error.code, message, self.status.figures))
         elif self.status.state is State.FOLLOWING:
             self._stop_search()
             if goal:

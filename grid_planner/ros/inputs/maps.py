@@ -1,5 +1,7 @@
 """Subscribing to maps and their patches, whatever their publisher's quality of service."""
 
+import math
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -41,15 +43,18 @@ class MapSubscriber:
 
     def __init__(self, node: Node, snapshots: SnapshotBuilder, warn: Callable[[str], None]) -> None:
         self._node, self._snapshots, self._warn = node, snapshots, warn
-        self._topic = node.resolve_topic_name("map")
+        self.topic = node.resolve_topic_name("map")
         self._subscriptions: dict[str, Any] = {}
         self._refusal: str | None = None  # Why the last map was not taken.
+        self.timeout = 0.0  # `map_timeout`.
+        self.arrived = -math.inf  # The steady time of the last map or patch.
+        self._alive = 0.0  # On the node's clock, which stops while a simulator is paused.
         self.match_publishers()
         if OccupancyGridUpdate:
             # Patches go with their map, so they follow its remapping unless they have their own.
             topic = node.resolve_topic_name("map_updates")
             if topic == node.resolve_topic_name("map_updates", only_expand=True):
-                topic = f"{self._topic}_updates"
+                topic = f"{self.topic}_updates"
             events = SubscriptionEventCallbacks(message_lost=self._on_patches_lost)
             node.create_subscription(
                 OccupancyGridUpdate, topic, self._on_patch, EVERY_PATCH, event_callbacks=events
@@ -58,12 +63,21 @@ class MapSubscriber:
     def frame(self) -> str:
         """The map's frame. Raises `NoMap`, saying why there is none."""
         if frame := self._snapshots.store.frame:
+            self._alive = min(
+                self._alive or math.inf, now := self._now()
+            )  # Clocks start and reset.
+            if self.timeout and now - self._alive > self.timeout:
+                raise UnusableMap(f"{self.topic} has been silent for over {self.timeout:g} s")
             return frame
         if self._refusal:
-            raise UnusableMap(f"the map on {self._topic} was refused: {self._refusal}")
-        if self._node.count_publishers(self._topic):
-            raise NoMap(f"no map has arrived on {self._topic} yet")
-        raise NoMap(f"there is no publisher on the map topic {self._topic}")
+            raise UnusableMap(f"the map on {self.topic} was refused: {self._refusal}")
+        if self._node.count_publishers(self.topic):
+            raise NoMap(f"no map has arrived on {self.topic} yet")
+        raise NoMap(f"there is no publisher on the map topic {self.topic}")
+
+    def note_alive(self) -> None:
+        """The map's publisher has shown that it still runs."""
+        self._alive = self._now()
 
     def problem(self) -> str | None:
         if lost := self._snapshots.store.lost_patches:
@@ -88,9 +102,7 @@ class MapSubscriber:
             )
 
     def _needed(self) -> set[str]:
-        offered = [
-            each.qos_profile for each in self._node.get_publishers_info_by_topic(self._topic)
-        ]
+        offered = [each.qos_profile for each in self._node.get_publishers_info_by_topic(self.topic)]
         return {
             name
             for name, ours in PROFILES.items()
@@ -121,6 +133,9 @@ class MapSubscriber:
             with self._snapshots.editing() as store:
                 warnings += store.add_patch(patch)
 
+    def _now(self) -> float:
+        return float(self._node.get_clock().now().nanoseconds) / 1e9
+
     def _on_patches_lost(self, event: Any) -> None:
         with self._snapshots.editing() as store:
             store.lost_patches += event.total_count_change
@@ -131,6 +146,8 @@ class MapSubscriber:
         warnings: list[str] = []
         try:
             yield warnings
+            self.arrived = time.monotonic()
+            self.note_alive()
         except InputError as error:
             warnings.append(f"{what} refused: {error}")
         except Exception:

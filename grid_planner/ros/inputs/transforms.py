@@ -59,9 +59,10 @@ class Transforms:
             for transform in self._static.values():
                 self._buffer.set_transform_static(transform, self._tf_static.topic)
 
-    def origin_of(self, source: str, target: str) -> Stamped:
-        """The latest pose of one frame in another."""
-        found = self._lookup(source, target, Time())
+    def origin_of(self, source: str, target: str, stamp: Any = None) -> Stamped:
+        """The pose of one frame in another: as of exactly this stamp, or else the latest."""
+        time = Time(nanoseconds=max(nanoseconds(stamp), 0) if stamp else 0)
+        found = self._lookup(source, target, time)
         return Stamped(_transformed(found.transform, Pose()), target, found.header.stamp)
 
     def convert(self, stamped: Stamped, target: str, robot_frame: str | None = None) -> Stamped:

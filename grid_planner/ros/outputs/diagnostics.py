@@ -75,7 +75,7 @@ class Diagnostics:
     def _log_status(self, status: Status) -> None:
         if status.state is State.FAILED:
             self._log.error(f"{status.code}: {status.message}")
-        elif status.state is State.FOLLOWING:
+        elif status.state in (State.FOLLOWING, State.ANSWERED):
             self._log.info("; ".join(filter(None, [status.message, status.figures["notes"]])))
         elif status.code not in ("", "ok", "cancelled"):
             self._log.warning(f"{status.code}: {status.message}")

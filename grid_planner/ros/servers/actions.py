@@ -14,15 +14,15 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.duration import Duration
 from rclpy.node import Node
 
-from grid_planner.algorithms import ALGORITHMS
+from grid_planner.algorithms import ALGORITHMS, DEFAULT_PLANNER, planner_settings
 from grid_planner.errors import Cancelled, InputError, PlanningError, printable
 from grid_planner.query import Plan
 from grid_planner.ros.dispatcher import Dispatcher
-from grid_planner.ros.outputs.reporter import Reporter
+from grid_planner.ros.servers.nav2 import Failures, KeptRoutes
 from grid_planner.ros.servers.pool import BURST_QOS, Busy, RequestPool
 from grid_planner.ros.servers.requests import Request, RequestPlanner
 from grid_planner.ros.support import convert, wire
-from grid_planner.tracking.events import ActionDone, Failure
+from grid_planner.tracking.events import ActionDone
 
 try:
     from nav2_msgs.action import ComputePathThroughPoses, ComputePathToPose
@@ -42,12 +42,13 @@ CONSTANTS = {
     "no_transform": "TF_ERROR",
     "start_outside_map": "START_OUTSIDE_MAP",
     "goal_outside_map": "GOAL_OUTSIDE_MAP",
-    "start_occupied": "START_OCCUPIED",
-    "goal_occupied": "GOAL_OCCUPIED",
     "timeout": "TIMEOUT",
     "no_path": "NO_VALID_PATH",
+    "path_blocked": "NO_VALID_PATH",
+    # Nav2 gives up at once on START_OCCUPIED and GOAL_OCCUPIED, though the obstacle may soon leave.
+    "start_occupied": "NO_VALID_PATH",
+    "goal_occupied": "NO_VALID_PATH",
 }
-ROUTES_KEPT = 8  # Goals whose last plan is remembered.
 RESULT_LIFE = 10  # Seconds. rclpy's own 900 would hold on to as many paths.
 
 
@@ -59,6 +60,14 @@ class NoViapoints(InputError):
     code = "no_viapoints"
 
 
+class Failed(PlanningError):
+    """A search's failure, with the reason as far as it was known in time."""
+
+    def __init__(self, code: str, reason: str) -> None:
+        super().__init__(reason)
+        self.code = code
+
+
 class Nav2Actions:
     """Each result goes to its client, and to the tracker, which decides if it goes on `plan`."""
 
@@ -68,12 +77,12 @@ class Nav2Actions:
         planner: RequestPlanner,
         pool: RequestPool,
         dispatcher: Dispatcher,
-        reporter: Reporter,
+        failures: Failures,
     ) -> None:
         self._node, self._planner, self._pool = node, planner, pool
-        self._dispatcher, self._reporter = dispatcher, reporter
+        self._dispatcher, self._failures = dispatcher, failures
         self._cancels: dict[bytes, Event] = {}
-        self._routes: dict[object, Plan] = {}
+        self._routes = KeptRoutes()
         self._servers = [
             ActionServer(
                 node,
@@ -92,7 +101,7 @@ class Nav2Actions:
 
     def forget_routes(self) -> None:
         """Search afresh from now on, as after a change of settings."""
-        self._routes = {}
+        self._routes = KeptRoutes()
 
     def close(self) -> None:
         for server in self._servers:
@@ -134,53 +143,41 @@ class Nav2Actions:
         except Cancelled:
             raise
         except Busy as error:  # It has not been looked at, so it says nothing about the path.
-            self._warn(error)
+            self._failures.warn(error)
             raise
         except (PlanningError, InputError) as error:
-            self._tell_tracker(ActionDone(number, error, self._planner.frame), error)
+            self._failures.report(ActionDone(number, error, self._planner.frame), error)
             raise
 
-        routes.pop(key, None)
         if isinstance(outcome, PlanningError):
+            routes.put(key, None)
             raise outcome
-        routes[key], path = outcome
-        if len(routes) > ROUTES_KEPT:
-            del routes[next(iter(routes))]
+        plan, path = outcome
+        routes.put(key, plan)
         return path
 
     def _plan(
         self, number: int, request: Request, cancel: Event
     ) -> tuple[Plan, Path] | PlanningError:
-        """On a worker's thread, where a slow explanation holds up nothing else."""
+        """On a worker's thread."""
         attempt = self._planner.plan(request, cancel)
         if cancel.is_set():
             raise Cancelled("the request was cancelled")
         done, result = ActionDone(number, attempt, request.frame), attempt.result
         if isinstance(result, PlanningError):
-            self._tell_tracker(done, result)
-            str(result)  # Works out the explanation, which the executor then only reads.
-            return result
+            reason = self._failures.reason(result)
+            self._failures.report(done, result)
+            return Failed(result.code, reason)
         self._dispatcher.dispatch(done)
         header = convert.header_now(self._node, request.frame)
         return result, wire.path_message(header, result.poses)
 
-    def _tell_tracker(self, done: ActionDone, error: Failure) -> None:
-        # Humble's result has no room for the reason, so it must always reach the log.
-        if not self._dispatcher.finish_action(done):
-            self._warn(error)
-
-    def _warn(self, error: Failure) -> None:
-        self._reporter.warn(f"an action failed: {error.code}: {printable(error)}")
-
 
 def _overrides(planner_id: str) -> dict[str, str]:
-    name = planner_id.strip().lower()
-    if name in ("", "gridbased"):
-        return {}
-    if name not in ALGORITHMS:
-        valid = ", ".join(["GridBased", *ALGORITHMS])
+    if (settings := planner_settings(planner_id)) is None:
+        valid = ", ".join([DEFAULT_PLANNER, *ALGORITHMS])
         raise InvalidPlanner(f"planner_id must be one of {valid}, not '{printable(planner_id)}'")
-    return {"algorithm": name}
+    return settings
 
 
 def _stops(goal: Any) -> list[PoseStamped]:

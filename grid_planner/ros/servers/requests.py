@@ -1,7 +1,7 @@
 """Planning a request that gets one answer. Services and actions have this in common."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Event
 from typing import Any
 
@@ -11,11 +11,14 @@ from grid_planner.attempt import Attempt
 from grid_planner.errors import GoalOccupied, NoMap, NoPath, NoTransform, StartOccupied
 from grid_planner.query import Query
 from grid_planner.ros.inputs.locator import Locator
+from grid_planner.ros.inputs.nav2_costmap import Nav2Costmap
 from grid_planner.ros.inputs.snapshots import SnapshotBuilder
 from grid_planner.snapshot import Snapshot
+from grid_planner.tracking.errors import PathBlocked
 from grid_planner.tracking.settings import TrackingSettings
 
 BLOCKED = NoPath, StartOccupied, GoalOccupied
+SEARCHES = 3  # For one request, if new maps keep blocking what was found.
 
 
 @dataclass(frozen=True)
@@ -29,9 +32,13 @@ class Request:
 
 class RequestPlanner:
     def __init__(
-        self, locator: Locator, snapshots: SnapshotBuilder, settings: TrackingSettings
+        self,
+        locator: Locator,
+        snapshots: SnapshotBuilder,
+        nav2: Nav2Costmap,
+        settings: TrackingSettings,
     ) -> None:
-        self._locator, self._snapshots = locator, snapshots
+        self._locator, self._snapshots, self._nav2 = locator, snapshots, nav2
         self.settings = settings
 
     @property
@@ -68,7 +75,23 @@ class RequestPlanner:
         return revision.snapshot, revision.number
 
     def plan(self, request: Request, cancel: Event) -> Attempt:
-        """For workers. If the way is blocked, this may wait for a newer map and try once more."""
+        """For workers. A path is clear on the newest map, even if that came during the search."""
+        attempt, searches = self._search(request, cancel), 1
+        if attempt.plan:
+            self._nav2.catch_up(cancel)
+        while plan := attempt.plan:
+            request = replace(request, revision=self._snapshots.store.revision)
+            newest = self.snapshot(request, cancel)[0].overridden(request.query.overrides)
+            if newest.costmap is attempt.snapshot.costmap or newest.is_clear(plan):
+                break
+            if searches == SEARCHES:
+                reason = f"the map changed during each of {searches} searches, and blocked its path"
+                return replace(attempt, result=PathBlocked(reason))
+            attempt, searches = Attempt.run(newest, request.query, cancel), searches + 1
+        return attempt
+
+    def _search(self, request: Request, cancel: Event) -> Attempt:
+        """If the way is blocked, this may wait for a newer map and try once more."""
         snapshot, revision = self.snapshot(request, cancel)
         attempt, wait = Attempt.run(snapshot, request.query, cancel), self.settings.blocked_wait
         if (
