@@ -24,6 +24,7 @@ def parameter_layers(preset: Path | None, params_file: str, pinned: list[str]) -
         preset: The launch file's own parameter file, if it has one.
         params_file: The user's parameter file, which adds to the preset.
         pinned: The parameters that keep the preset's value, whatever the user's file says.
+            So do those that a copy of planner.yaml merely repeats.
 
     Raises:
         FileNotFoundError: `params_file` is missing. launch itself would warn and go on without it.
@@ -34,8 +35,36 @@ def parameter_layers(preset: Path | None, params_file: str, pinned: list[str]) -
         raise FileNotFoundError(f"params_file {params_file!r} is not a file (looked for {file!r})")
     if preset is None:
         return [file, {}]
-    values = yaml.safe_load(preset.read_text(encoding="utf-8"))["/**"]["ros__parameters"]
-    return [str(preset), file, {name: values[name] for name in pinned}]
+    values, defaults = (
+        yaml.safe_load(each.read_bytes())["/**"]["ros__parameters"]
+        for each in (preset, preset.with_name("planner.yaml"))
+    )
+    repeated = _left_at_default(Path(file), defaults)
+    kept = [*pinned, *(name for name in repeated if values.get(name) not in (None, defaults[name]))]
+    return [str(preset), file, {name: values[name] for name in kept}]
+
+
+def _left_at_default(file: Path, defaults: dict) -> list[str]:
+    """What a copy of planner.yaml has not changed. A section with over half of its keys is one."""
+    try:
+        sections = list(_sections(yaml.safe_load(file.read_bytes())))
+    except yaml.YAMLError:  # The node names the cause.
+        return []
+    if not any(2 * len(each.keys() & defaults.keys()) > len(defaults) for each in sections):
+        return []
+    return [
+        name
+        for name, value in defaults.items()
+        if all(each.get(name, value) == value for each in sections)
+    ]
+
+
+def _sections(tree: object):
+    for key, value in tree.items() if isinstance(tree, dict) else ():
+        if key == "ros__parameters" and isinstance(value, dict):
+            yield value
+        else:
+            yield from _sections(value)
 
 
 def rviz_config(template: Path, given: dict, files: list[str], folder: Path) -> Path:

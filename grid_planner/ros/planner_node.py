@@ -85,6 +85,9 @@ class PlannerNode(SteadyNode):
         )
         self._controls = PlannerControls(self, parameters, self._robot, self._display, self._resend)
 
+        if self._nav2.is_used:
+            failures.warm_up()
+
         self._started = time.monotonic()
         self.every(TICK, self._tick)
         self.every(1.0, self._diagnose)

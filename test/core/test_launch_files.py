@@ -35,5 +35,28 @@ def test_a_copy_of_planner_yaml_cannot_inflate_nav2s_costmap_again(tmp_path, mon
     assert layers == [
         str(CONFIG / "nav2.yaml"),
         str(tmp_path / "robot.yaml"),
-        {"map_type": "costmap", "start_source": "tf"},
+        {
+            "map_type": "costmap",
+            "start_source": "tf",
+            "tolerance": 0.5,
+            "cost_travel_multiplier": 4.0,
+            "map_timeout": 5.0,
+        },
     ]
+
+
+def test_what_the_user_has_chosen_overrides_the_preset(tmp_path):
+    def kept(text):
+        (tmp_path / "robot.yaml").write_bytes(text.encode())
+        return parameter_layers(CONFIG / "nav2.yaml", str(tmp_path / "robot.yaml"), [])[-1]
+
+    copy = (CONFIG / "planner.yaml").read_text()
+    for edited in (
+        copy.replace("tolerance: 0.25", "tolerance: 0.3"),
+        "\ufeff" + copy.replace("tolerance: 0.25", "tolerance: 0.3").replace("\n", "\r\n"),
+        copy + "grid_planner: {ros__parameters: {tolerance: 0.3}}",
+    ):
+        assert "tolerance" not in kept(edited)
+        assert kept(edited)["cost_travel_multiplier"] == 4
+    for other in ("/**: {ros__parameters: {tolerance: 0.25}}", "", "[", "a: {ros__parameters: 1}"):
+        assert not kept(other)

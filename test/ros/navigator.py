@@ -8,6 +8,7 @@ from rclpy.action import ActionClient
 from rig import DEEP, poses_of
 
 from grid_planner.ros.demo.client import stamped
+from grid_planner.ros.servers.nav2 import REASON_PENDING
 
 actions = pytest.importorskip("nav2_msgs.action")
 ToPose, ThroughPoses = actions.ComputePathToPose, actions.ComputePathThroughPoses
@@ -70,7 +71,10 @@ class Navigator:
         assert not response.result.path.poses
         if os.environ.get("GRID_PLANNER_NAV2", os.environ.get("ROS_DISTRO")) != "humble":
             assert response.result.error_code == code
-            assert text in response.result.error_msg
+            if response.result.error_msg == REASON_PENDING:  # The machine is busy.
+                self.rig.logged(text)
+            else:
+                assert text in response.result.error_msg
 
     def finish(self, future):
         self.rig.wait(future.done, "the action server")

@@ -108,9 +108,12 @@ def test_a_missing_params_file_stops_the_launch(rig, tmp_path, name):
 
 
 @pytest.mark.parametrize("name", ["planner", "nav2"])
-def test_a_mistyped_parameter_stops_the_planner(rig, tmp_path, name):
-    write(tmp_path / "mine.yaml", "/**: {ros__parameters: {robot_raduis: 0.4}}")
-    assert "did you mean robot_radius" in run_to_its_end(rig, name, "mine.yaml", tmp_path)[1]
+@pytest.mark.parametrize(
+    ("key", "meant"), [("robot_raduis", "robot_radius"), ("tolerence", "tolerance")]
+)
+def test_a_mistyped_parameter_stops_the_planner(rig, tmp_path, name, key, meant):
+    write(tmp_path / "mine.yaml", f"/**: {{ros__parameters: {{{key}: 0.4}}}}")
+    assert f"did you mean {meant}" in run_to_its_end(rig, name, "mine.yaml", tmp_path)[1]
 
 
 @pytest.mark.parametrize("section", ["/**", "{namespace}/grid_planner", "/**/grid_planner"])
@@ -119,8 +122,8 @@ def test_nav2_with_a_copy_of_planner_yaml_inflates_once(rig, tmp_path, section):
     copy = copy.replace("/**:", section.format(namespace=rig.namespace) + ":")
     file = write(tmp_path / "my robot.yaml", copy.replace("algorithm: astar", "algorithm: jps"))
     launch(rig, "nav2.launch.xml", f"params_file:={file}")
-    names = "map_type", "start_source", "algorithm"
-    assert parameters(rig, "grid_planner", *names) == ["costmap", "tf", "jps"]
+    names = "map_type", "start_source", "algorithm", "tolerance", "cost_travel_multiplier"
+    assert parameters(rig, "grid_planner", *names) == ["costmap", "tf", "jps", 0.5, 4.0]
 
 
 def test_a_params_file_adds_to_nav2_yaml(rig, tmp_path):

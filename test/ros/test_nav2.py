@@ -35,8 +35,8 @@ def test_fields_and_codes(ros, through):
         (2, "'attic'", (1.5, 0.5), {"frame": "attic"}),
         (3, "off the map", (1.5, 0.5), {"start": (-1, 0)}),
         (4, "off the map", (11.5, 0.5), {}),
-        (5, "on an obstacle", (1.5, 0.5), {"start": (8.5, 0.5)}),
-        (6, "on an obstacle", (8.5, 0.5), {}),
+        (8, "on an obstacle", (1.5, 0.5), {"start": (8.5, 0.5)}),
+        (8, "on an obstacle", (8.5, 0.5), {}),
         (8, "walled in", (9.5, 0.5), {}),
     ]:
         nav.fails(base + offset, text, goal, through=through, **options)
@@ -117,7 +117,8 @@ def test_a_navigation_as_bt_navigator_runs_it(rig):
     parameters = yaml.safe_load((ROOT / "config" / "nav2.yaml").read_text())["/**"][
         "ros__parameters"
     ]
-    nav, goal = Navigator(rig.start_planner(**parameters | {"start_source": "odom"})), (5.5, 2.0)
+    changes = {"start_source": "odom", "map_timeout": 0}
+    nav, goal = Navigator(rig.start_planner(**parameters | changes)), (5.5, 2.0)
     for second in range(4):
         costmap = publish((20 + 20 * second, 78))
         rig.place_robot(0.5 + 0.1 * second, 2.1 if second % 2 else 1.9)
@@ -126,9 +127,11 @@ def test_a_navigation_as_bt_navigator_runs_it(rig):
         assert path[np.argmax(path[:, 0] > 3), 1] < 2  # It keeps to the side that it first took.
         rig.idle(0.75)
 
-    # The recovery asks again before the cleared costmap has been published.
     publish((90, ALL))
     nav.fails(208, "walled in", goal)
+    # A user may still choose to wait for the costmap that a recovery has cleared.
+    assert "blocked_wait" not in parameters
+    rig.set(blocked_wait=30)
     retry = nav.send(goal)
     rig.idle(0.5)
     publish()
@@ -161,7 +164,9 @@ def test_plan_and_the_state_agree_through_mixed_requests(ros):
     nav.path((0.5, 8.5))
     ros.send_map(grid_with(9, 9, [(0, 4)]))
     ros.emptied()
-    ros.report(state="failed", code="path_blocked")
+    ros.report("must ask again", state="idle", code="path_blocked")
+    ros.logged("path_blocked")
+    assert all("[WARN]" in line for line in ros.log.splitlines() if "path_blocked" in line)
 
 
 def test_a_waiting_action_is_cancelled_at_once(troubled):

@@ -50,6 +50,8 @@ def test_a_near_miss_under_a_wildcard_is_refused(check, key, meant):
 def test_a_preset_does_not_hide_a_near_miss_in_the_users_file(check):
     with pytest.raises(InputError, match="robot_raduis"):
         check((ROOT / "config" / "planner.yaml").read_text(), section("/**", "robot_raduis: 1"))
+    with pytest.raises(InputError, match="did you mean tolerance"):
+        check(PRESET, section("/**", "tolerence: 0.1"))
 
 
 @pytest.mark.parametrize(

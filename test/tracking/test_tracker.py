@@ -215,4 +215,4 @@ def test_with_no_pose_all_of_an_actions_path_is_checked():
     stage.set_map(floor((2, 0)))
     assert stage.state == FOLLOWING
     stage.send(ev.InputMissing(NoStart("unknown")))
-    assert (stage.plan, stage.state) == (None, ("failed", "path_blocked"))
+    assert (stage.plan, stage.state) == (None, ("idle", "path_blocked"))

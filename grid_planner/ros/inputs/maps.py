@@ -63,9 +63,8 @@ class MapSubscriber:
     def frame(self) -> str:
         """The map's frame. Raises `NoMap`, saying why there is none."""
         if frame := self._snapshots.store.frame:
-            self._alive = min(
-                self._alive or math.inf, now := self._now()
-            )  # Clocks start and reset.
+            now = self._now()
+            self._alive = min(self._alive or now, now)  # Simulated time starts at 0, and is reset.
             if self.timeout and now - self._alive > self.timeout:
                 raise UnusableMap(f"{self.topic} has been silent for over {self.timeout:g} s")
             return frame

@@ -1,6 +1,7 @@
 """What Nav2's requests have in common, whether they come as actions or through the plugin."""
 
 from functools import partial
+from importlib import import_module
 from threading import Event
 
 from grid_planner.errors import printable
@@ -41,6 +42,10 @@ class Failures:
         self._dispatcher, self._reporter = dispatcher, reporter
         self._worker = Worker("reasons", reporter.exception)
 
+    def warm_up(self) -> None:
+        """Import what a blocked goal needs. The robot would drive on for the second it takes."""
+        self._worker.submit(_import_scipy)
+
     def reason(self, error: Failure) -> str:
         """The error's message, or `REASON_PENDING` if that takes too long to work out."""
         if isinstance(error, Disconnected):
@@ -66,6 +71,10 @@ class Failures:
 
     def close(self) -> None:
         self._worker.close()
+
+
+def _import_scipy() -> None:
+    import_module("scipy.ndimage")
 
 
 def _work_out(error: Disconnected, known: Event) -> None:
