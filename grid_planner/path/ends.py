@@ -52,10 +52,16 @@ def plain_ends(searcher: Searcher, start: Floats, goal: Floats) -> Ends | None:
 
 
 def resolve_ends(
-    searcher: Searcher, start: Floats, goal: Floats, name: str, deadline: Deadline
+    searcher: Searcher,
+    start: Floats,
+    goal: Floats,
+    name: str,
+    deadline: Deadline,
+    old_end: Floats | None = None,
 ) -> Ends:
     """Join two points of the map to the grid. `name` is what to call the goal.
 
+    A goal that has to move stays near `old_end`, where the previous path to it ended.
     Raises `StartOccupied`, `GoalOccupied` or `Disconnected`.
     """
     costmap, grid = searcher.costmap, searcher.costmap.grid
@@ -68,7 +74,7 @@ def resolve_ends(
     if not any(link.region(costmap) in regions for link in goals):
         reach = searcher.settings.tolerance / grid.resolution
         if not goals or _is_pocket(costmap, goals[0], reach):
-            moved = move_goal(searcher, goal, reach, regions, deadline)
+            moved = move_goal(searcher, goal, reach, regions, deadline, old_end)
         if moved is None and not goals:
             raise GoalOccupied(_no_room(searcher, name, goal, reach))
     trouble = "enclosed" if goals else ""

@@ -103,7 +103,8 @@ def _search(
     if ends := plain_ends(searcher, start, goal):
         with suppress(Disconnected):  # Other ends may do, or else they give the reason.
             return between(ends)
-    return between(resolve_ends(searcher, start, goal, name, deadline))
+    old_end = None if old is None else old[-1]
+    return between(resolve_ends(searcher, start, goal, name, deadline, old_end))
 
 
 def _beats(searcher: Searcher, cost: float, other: float) -> bool:

@@ -18,14 +18,22 @@ BISECTIONS = 20
 
 
 def move_goal(
-    searcher: Searcher, goal: Floats, reach: float, regions: list[int], deadline: Deadline
+    searcher: Searcher,
+    goal: Floats,
+    reach: float,
+    regions: list[int],
+    deadline: Deadline,
+    old_end: Floats | None = None,
 ) -> Floats | None:
     """The nearest place within `reach` where the robot fits: in one of `regions`, if there is one.
 
     That is a cell's centre or, if none is within reach, a point on the way to one.
+
+    Given `old_end`, the centre nearest to that is taken. A lidar sees only the near side of a
+    crate, so the place nearest to the goal is always behind it, and the robot would circle it.
     """
     costmap, disc = searcher.costmap, searcher.disc
-    for cell in _in_sight(costmap, goal, reach, reach, regions, deadline):
+    for cell in _in_sight(costmap, goal, reach, reach, regions, deadline, old_end):
         return centred(cell)
     if disc.radius and reach:
         for cell in islice(_in_sight(costmap, goal, reach + 1.5, reach, regions, deadline), 8):
@@ -54,11 +62,14 @@ def _in_sight(
     tolerance: float,
     regions: list[int],
     deadline: Deadline,
+    near: Floats | None = None,
 ) -> Iterator[Ints]:
     """The passable cells within reach that no wall hides: those of `regions` first, by distance."""
     cells = nearest_passable(costmap, goal, reach)
     if not len(cells):
         return
+    if near is not None:
+        cells = cells[np.argsort(np.hypot(*(cells + 0.5 - near).T), kind="stable")]
     cut_off = ~np.isin(costmap.regions.of_each(costmap.index(*cells.T)), regions)
     rows, columns = costmap.grid.window(cell_of(goal), math.ceil(reach) + 1)
     corner = np.array([columns.start, rows.start])

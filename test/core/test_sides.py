@@ -202,3 +202,21 @@ def test_kept_means_the_same_side_of_every_obstacle_within_the_margin(seed, marg
         assert np.array_equal(plan.poses, fresh.poses)
     loop = np.vstack([old.poses, plan.poses[::-1]])
     assert plan.kept == (not any(oracle.winding(loop, (post + 0.5) * 0.1) for post in posts))
+
+
+def test_a_moved_goal_stays_put_while_the_sides_of_a_crate_come_and_go():
+    goal, rows, columns = (3, 2), slice(37, 43), slice(57, 63)
+    faces = [(57, rows), (columns, 42), (62, rows), (columns, 37)]
+    planner, plan = Planner(grid_with(120, 80, [], 0.05), tolerance=0.5), None
+    ends, fresh = [], []
+    for hidden in faces * 3:
+        planner.update(grid_with(120, 80, [face for face in faces if face != hidden], 0.05))
+        plan = planner.plan(START, goal, previous=plan)
+        assert oracle.room(planner, plan.poses).min() >= 0.22 - 1e-9
+        ends.append(plan.poses[-1, :2])
+        fresh.append(planner.plan(START, goal).poses[-1, :2])
+    assert np.ptp(fresh[4:], axis=0).min() > 0.2
+    assert np.ptp(ends[4:], axis=0).max() == 0
+    assert np.hypot(*(ends[-1] - goal)) <= 0.5
+    planner.update(grid_with(120, 80, [], 0.05))
+    assert planner.plan(START, goal, previous=plan).poses[-1, :2].tolist() == list(goal)

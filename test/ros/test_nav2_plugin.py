@@ -75,8 +75,8 @@ def test_settings_come_from_the_node_and_then_from_the_plugin(ros):
 def test_repeated_requests_keep_their_side(ros):
     plugin = Plugin(ros)
     plugin.costs[10:20, 18:22] = LETHAL
-    for y in (1.45, 1.55, 1.45, 1.55):
-        path = plugin.path((0.55, y), (3.45, 1.5))
+    for y in (1.25, 1.65, 1.25, 1.65):
+        path = plugin.path((0.55, y), (3.45, 1.45))
         assert path[np.argmax(path[:, 0] > 2), 1] < 1
 
 

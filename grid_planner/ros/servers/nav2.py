@@ -1,5 +1,6 @@
 """What Nav2's requests have in common, whether they come as actions or through the plugin."""
 
+import time
 from functools import partial
 from importlib import import_module
 from threading import Event
@@ -48,9 +49,16 @@ class Failures:
 
     def reason(self, error: Failure) -> str:
         """The error's message, or `REASON_PENDING` if that takes too long to work out."""
+
+        def work_out() -> None:
+            reason = printable(error)  # The error keeps it, so the next reading is quick.
+            known.set()
+            if time.monotonic() >= deadline:  # By now, a newer request may have the status.
+                self._reporter.warn(f"why a request had no path: {reason}")
+
         if isinstance(error, Disconnected):
-            known = Event()
-            self._worker.submit(partial(_work_out, error, known))
+            known, deadline = Event(), time.monotonic() + REASON_WAIT
+            self._worker.submit(work_out)
             if not known.wait(REASON_WAIT):
                 return REASON_PENDING
         return printable(error)
@@ -75,8 +83,3 @@ class Failures:
 
 def _import_scipy() -> None:
     import_module("scipy.ndimage")
-
-
-def _work_out(error: Disconnected, known: Event) -> None:
-    str(error)  # The error keeps its message.
-    known.set()
