@@ -206,11 +206,12 @@ def test_kept_means_the_same_side_of_every_obstacle_within_the_margin(seed, marg
 
 def test_a_moved_goal_stays_put_while_the_sides_of_a_crate_come_and_go():
     goal, rows, columns = (3, 2), slice(37, 43), slice(57, 63)
-    faces = [(57, rows), (columns, 42), (62, rows), (columns, 37)]
+    faces = [(56, rows), (columns, 43), (63, rows), (columns, 36)]  # Stray marks around it.
     planner, plan = Planner(grid_with(120, 80, [], 0.05), tolerance=0.5), None
     ends, fresh = [], []
     for hidden in faces * 3:
-        planner.update(grid_with(120, 80, [face for face in faces if face != hidden], 0.05))
+        marks = [face for face in faces if face != hidden]
+        planner.update(grid_with(120, 80, [(columns, rows), *marks], 0.05))
         plan = planner.plan(START, goal, previous=plan)
         assert oracle.room(planner, plan.poses).min() >= 0.22 - 1e-9
         ends.append(plan.poses[-1, :2])
