@@ -27,6 +27,7 @@ WEB_FILES = ["*.html", "*.css", "*.js"]
 ROS_WHEELS = [
     "ros-rclpy[fastrtps]==9.1.2",
     "ros-nav-msgs",
+    "ros-sensor-msgs",
     "ros-visualization-msgs",
     "ros-std-srvs",
     "ros-diagnostic-msgs",

@@ -19,6 +19,8 @@
     allow_unknown: true
     # Metres of free ground that a metre of unknown ground is worth.
     unknown_cost: 20.0
+    # Metres of unknown ground taken to lie around the map.
+    unknown_margin: 0.0
     # Metres from the robot's centre to its furthest part.
     robot_radius: 0.22
     # The body as a polygon, in place of robot_radius. Corners in metres, as text:
@@ -58,6 +60,10 @@
     arrival_distance: 0.25
     # Seconds that a blocked service or action request waits for a newer map.
     blocked_wait: 0.0
+    # Mark and clear obstacles from scans, unless on a costmap.
+    use_scan: true
+    # Metres from a mapped wall within which a nearby hit is taken for it.
+    scan_noise: 0.1
     # Seconds that a replay takes; 0 shows the end.
     replay_duration: 0.0
     # Cells drawn before they merge into blocks.

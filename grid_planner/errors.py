@@ -1,5 +1,7 @@
 """Bad input, and one exception for each failure that a robot can react to."""
 
+from collections.abc import Callable
+
 
 class InputError(ValueError):
     """A map, pose or setting that cannot be used. The message names the cause."""
@@ -31,6 +33,8 @@ class GoalOccupied(PlanningError):
 
 class NoPath(PlanningError):
     code = "no_path"
+    # Gives the words that lead the message, if they name a layer of the map. It may be slow.
+    cause: Callable[[], str] = staticmethod(str)
 
 
 class Timeout(PlanningError):

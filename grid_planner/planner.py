@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 from grid_planner.costmap import CostMap
 from grid_planner.graph.tables import Tables
 from grid_planner.grid import Cell, Floats, Grid, Patch, check_cell, check_values
+from grid_planner.layers import LayeredSnapshot, Layers
 from grid_planner.query import Plan, Pose, Query
 from grid_planner.search.heuristic_check import HeuristicCheck
 from grid_planner.search.searcher import Search
 from grid_planner.search.trace import Trace
 from grid_planner.settings import Settings
-from grid_planner.snapshot import Snapshot
 
 
 class Planner:
@@ -26,6 +26,8 @@ class Planner:
 
     Args:
         grid: The map. The planner keeps a copy.
+        keepout: A mask in the map's frame, at any resolution and origin. The body stays out of
+            its cells of 100, and lower values add cost. A start that is inside is led out.
         **settings: The fields of `Settings`, such as `robot_radius` in metres. `heuristic` may
             also be a function of a (column, row) cell and the goal, that returns the cost to go in
             cell lengths. Whatever that raises comes out of the search.
@@ -34,18 +36,18 @@ class Planner:
         InputError: The map or a setting cannot be used.
     """
 
-    def __init__(self, grid: Grid, **settings: Any) -> None:
-        self._snapshot = Snapshot.of(grid, Settings().changed(**settings))
+    def __init__(self, grid: Grid, *, keepout: Grid | None = None, **settings: Any) -> None:
+        self._snapshot = LayeredSnapshot.of(Layers(grid, keepout), Settings().changed(**settings))
         self._swapping = Lock()
 
-    def __getstate__(self) -> Snapshot:
+    def __getstate__(self) -> LayeredSnapshot:
         return self._snapshot
 
-    def __setstate__(self, snapshot: Snapshot) -> None:
+    def __setstate__(self, snapshot: LayeredSnapshot) -> None:
         self._snapshot, self._swapping = snapshot, Lock()
 
     @property
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> LayeredSnapshot:
         """The map, settings and tables as they are now. It never changes."""
         return self._snapshot
 
@@ -60,7 +62,10 @@ class Planner:
 
     @property
     def grid(self) -> Grid:
-        """The planner's own, read-only copy of the map."""
+        """The planner's own, read-only copy of the map, with any margin and keepout zones drawn in.
+
+        Cells count from its corner. The map without those is `snapshot.layers.map`.
+        """
         return self._snapshot.grid
 
     @property
@@ -81,17 +86,20 @@ class Planner:
     def update(self, grid: Grid | None = None, **settings: Any) -> None:
         """Take a changed map, changed settings or both, and keep what still holds.
 
+        A new mask is given as `keepout`, where None takes the old one away.
+
         Raises:
             InputError: The map or a setting cannot be used. The planner stays as it was.
         """
+        mask = {"keepout": settings.pop("keepout")} if "keepout" in settings else {}
         with self._swapping:
-            self._snapshot = self._snapshot.updated(grid, self.settings.changed(**settings))
+            self._snapshot = self._snapshot.updated(grid, self.settings.changed(**settings), **mask)
 
     def patch(self, column: int, row: int, values: ArrayLike) -> None:
         """Change a rectangle of the map, in a time that does not depend on the map's size.
 
         Args:
-            column: Of the rectangle's lowest cell.
+            column: Of the rectangle's lowest cell, on the map as given, without any margin.
             row: Likewise.
             values: `[row, column]`, as in a `Grid`.
 

@@ -148,6 +148,9 @@ class CostSettings(Options):
     unknown_cost: float = option(
         20.0, "Metres of free ground that a metre of unknown ground is worth.", (1, 1000)
     )
+    unknown_margin: float = option(
+        0.0, "Metres of unknown ground taken to lie around the map.", (0, 1000)
+    )
     inflation_radius: float = option(0.7, "Metres around an obstacle that cost more.", (0, 100))
     cost_scaling_factor: float = option(3.0, "How fast that cost falls, per metre.", (0, 1000))
     cost_travel_multiplier: float = option(

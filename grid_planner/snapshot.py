@@ -32,7 +32,7 @@ class Snapshot:
     @classmethod
     def of(cls, grid: Grid, settings: Settings) -> "Snapshot":
         """A snapshot of a copy of the grid, with no tables. Raises `InputError`."""
-        return cls(Searcher(CostMap(_check_grid(grid), settings), settings, Tables()))
+        return cls(Searcher(CostMap(check_grid(grid), settings), settings, Tables()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self.grid, self.settings, self.tables)
@@ -68,7 +68,7 @@ class Snapshot:
 
         If nothing differs, it is this one. Raises `InputError`.
         """
-        grid, settings = self.grid if grid is None else _check_grid(grid), settings or self.settings
+        grid, settings = self.grid if grid is None else check_grid(grid), settings or self.settings
         return self._with(self.costmap.updated(grid, settings), settings)
 
     def patched(self, patches: Sequence[Patch]) -> "Snapshot":
@@ -203,7 +203,7 @@ def _restore(grid: Grid, settings: Settings, tables: Tables) -> Snapshot:
     return Snapshot.of(grid, settings).with_tables(tables)
 
 
-def _check_grid(grid: Grid) -> Grid:
+def check_grid(grid: Grid) -> Grid:
     if not isinstance(grid, Grid):
         raise InputError(
             f"the map must be a Grid, not {type(grid).__name__}; "

@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
     request.add_algorithms(parser, "that of --algorithm")
-    request.add_settings(parser, smooth=False)
+    request.add_settings(parser, without="unknown_margin", smooth=False)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -9,7 +9,10 @@ from typing import Any
 from grid_planner.algorithms import ALGORITHMS
 from grid_planner.attempt import Attempt
 from grid_planner.errors import InputError, PlanningError
+from grid_planner.grid import Grid
+from grid_planner.layers import LayeredSnapshot, Layers
 from grid_planner.maps import FORMATS, MapFile, read_map
+from grid_planner.maps.files import IMAGES
 from grid_planner.query import Pose, Query
 from grid_planner.settings import Settings
 from grid_planner.snapshot import Snapshot
@@ -18,6 +21,14 @@ from grid_planner.snapshot import Snapshot
 def add_arguments(parser: argparse.ArgumentParser, without: str = "") -> None:
     """Those of a command that answers one request."""
     add_map(parser)
+    add_options(parser, without)
+
+
+def add_options(parser: argparse.ArgumentParser, without: str = "") -> None:
+    """Those of them that do not depend on where the request comes from."""
+    parser.add_argument(
+        "--keepout", metavar="MAP", help="a mask: the body stays out of 100, and lower values cost"
+    )
     parser.add_argument(
         "--json", action="store_true", help="print one JSON object and nothing else"
     )
@@ -47,8 +58,11 @@ def add_map(parser: argparse.ArgumentParser, optional: bool = False) -> None:
 
 def add_settings(parser: argparse.ArgumentParser, without: str = "", **defaults: Any) -> None:
     """A flag for each setting but one. `defaults` are where this command's own differ."""
-    parser.set_defaults(**defaults)
+    parser.set_defaults(setting_defaults=defaults)
     group = parser.add_argument_group("settings")
+    group.add_argument(
+        "--params", metavar="FILE", help="a node's parameter file, which the flags below overrule"
+    )
     for name, option in Settings.options().items():
         flag, default = "--" + name.replace("_", "-"), defaults.get(name, option.default)
         if isinstance(default, bool):
@@ -101,6 +115,7 @@ def read(arguments: argparse.Namespace) -> tuple[Snapshot, Query]:
         InputError: The map or a setting is bad, an end is missing, or `--image` names an input.
     """
     found = map_file(arguments)
+    mask = keepout(arguments, found.grid)
     if arguments.image:
         check_not_an_input(arguments.image, found.sources)
     start, goal = ends(arguments, found)
@@ -109,7 +124,7 @@ def read(arguments: argparse.Namespace) -> tuple[Snapshot, Query]:
             flag for flag, end in (("--start X Y", start), ("--goal X Y", goal)) if end is None
         ]
         raise InputError(f"give {' and '.join(missing)} in metres; {found.grid.extent()}")
-    return Snapshot.of(found.grid, settings(arguments)), Query(start, [goal])
+    return LayeredSnapshot.of(Layers(found.grid, mask), settings(arguments)), Query(start, [goal])
 
 
 def map_file(arguments: argparse.Namespace) -> MapFile:
@@ -120,6 +135,26 @@ def map_file(arguments: argparse.Namespace) -> MapFile:
     return found
 
 
+def keepout(arguments: argparse.Namespace, grid: Grid) -> Grid | None:
+    """Read the mask for this map. A bare image is laid over the map. Raises `InputError`."""
+    if arguments.keepout is None:
+        return None
+    is_bare = Path(arguments.keepout).suffix.lower() in IMAGES
+    found = read_map(arguments.keepout, grid.resolution if is_bare else None)
+    if arguments.image:
+        check_not_an_input(arguments.image, found.sources)
+    if found.warning:
+        print(f"warning: {found.warning}", file=sys.stderr)
+    if not is_bare:
+        return found.grid
+    if found.grid.data.shape != grid.data.shape:
+        raise InputError(
+            f"{arguments.keepout} has {found.grid.width}×{found.grid.height} pixels, and the map "
+            f"{grid.width}×{grid.height} cells; give a .yaml with the mask's resolution and origin"
+        )
+    return Grid(found.grid.data, grid.resolution, grid.origin)
+
+
 def ends(arguments: argparse.Namespace, found: MapFile) -> list[Pose | None]:
     """The start and the goal in metres, from the flags or else from the map's marks."""
     return [
@@ -128,9 +163,16 @@ def ends(arguments: argparse.Namespace, found: MapFile) -> list[Pose | None]:
     ]
 
 
-def settings(arguments: argparse.Namespace) -> Settings:
+def settings(arguments: argparse.Namespace, base: Settings | None = None) -> Settings:
+    """The flags, over the parameter file, over `base` or this command's defaults."""
+    values = dict(arguments.setting_defaults)
+    if arguments.params is not None:
+        from grid_planner.cli.params import read_params  # PyYAML is slow to import.
+
+        values |= read_params(arguments.params)
     flags = {name: getattr(arguments, name, None) for name in Settings.options()}
-    return Settings(**{name: value for name, value in flags.items() if value is not None})
+    values |= {name: value for name, value in flags.items() if value is not None}
+    return (base or Settings()).changed(**values)
 
 
 def as_json(attempt: Attempt) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from itertools import count
 from grid_planner.attempt import Attempt
 from grid_planner.errors import printable
 from grid_planner.ros.inputs.snapshots import SnapshotBuilder
+from grid_planner.ros.inputs.stale_marks import StaleMarks
 from grid_planner.ros.outputs.path import PathPublisher
 from grid_planner.ros.outputs.reporter import Reporter
 from grid_planner.ros.support.threads import Worker
@@ -34,6 +35,7 @@ class Dispatcher:
     ) -> None:
         self._tracker = Tracker(settings)
         self._snapshots, self._paths, self._reporter = snapshots, paths, reporter
+        self._marks = StaleMarks(snapshots, reporter.warn)
         self._lock = threading.RLock()
         self._requests = count(1)
         self._reported = self._tracker.status
@@ -118,7 +120,7 @@ class Dispatcher:
             self._reporter.status(tracker.status, tracker.replays)
 
     def _search(self, search: ev.StartSearch, cancel: threading.Event) -> None:
-        attempt = Attempt.run(search.snapshot, search.query, cancel)
+        attempt = self._marks.plan(search.snapshot, search.query, search.request, cancel)
         self.dispatch(ev.Searched(search.number, attempt))
 
     def _explain(self, explain: ev.Explain) -> None:

@@ -6,14 +6,18 @@ import time
 from geometry_msgs.msg import PoseStamped
 
 from grid_planner.errors import printable
+from grid_planner.layers.obstacles import ScanSettings
 from grid_planner.ros.controls.planner import PlannerControls
 from grid_planner.ros.dispatcher import Dispatcher
 from grid_planner.ros.inputs.clock import ClockWatch
+from grid_planner.ros.inputs.keepout import KeepoutSubscriber
 from grid_planner.ros.inputs.locator import Locator
 from grid_planner.ros.inputs.maps import MapSubscriber
 from grid_planner.ros.inputs.nav2_costmap import Nav2Costmap
 from grid_planner.ros.inputs.robot_pose import RobotPose
+from grid_planner.ros.inputs.scans import ScanSubscriber
 from grid_planner.ros.inputs.snapshots import SnapshotBuilder
+from grid_planner.ros.inputs.stale_marks import StaleMarks
 from grid_planner.ros.inputs.transforms import Transforms
 from grid_planner.ros.outputs.costmap import CostmapPublisher
 from grid_planner.ros.outputs.diagnostics import Diagnostics
@@ -70,13 +74,17 @@ class PlannerNode(SteadyNode):
         )
         self._nav2 = Nav2Costmap(self, self._maps, transforms, self._robot, self._on_footprint)
         self._maps.timeout, self._nav2.is_used = options.map_timeout, options.map_type == "costmap"
+        self._keepout = KeepoutSubscriber(self, snapshots, transforms, reporter.warn)
+        self._scans = ScanSubscriber(self, snapshots, self._robot, transforms)
+        self._scans.configure(options.part(ScanSettings), options.map_type)
         self.create_subscription(PoseStamped, "goal_pose", self._on_goal, 1)
 
         self._dispatcher = Dispatcher(tracking, snapshots, PathPublisher(self), reporter)
 
         # Servers
         self._pool = RequestPool(callbacks, on_error)
-        self._requests = RequestPlanner(self._locator, snapshots, self._nav2, tracking)
+        marks = StaleMarks(snapshots, reporter.warn)
+        self._requests = RequestPlanner(self._locator, snapshots, self._nav2, marks, tracking)
         Services(self, self._requests, self._pool, self._dispatcher)
         self._failures = failures = Failures(self._dispatcher, reporter)
         self._actions = Nav2Actions(self, self._requests, self._pool, self._dispatcher, failures)
@@ -128,6 +136,7 @@ class PlannerNode(SteadyNode):
         self._dispatcher.wait_for_search(HEAD_START)
 
     def _on_estimate(self) -> None:
+        self._scans.forget()  # The marks were placed from the last estimate.
         self._track(Replan(self._snapshots.store.revision, afresh=True))
 
     def _on_snapshot(self) -> None:
@@ -142,6 +151,7 @@ class PlannerNode(SteadyNode):
     def _on_clock_reset(self) -> None:
         reason = "simulated time jumped back, so the transforms and the goal are dropped"
         self._dispatcher.cancel(reason)
+        self._scans.forget()
 
     def _on_footprint(self) -> None:
         self._configure_maps(self._options)
@@ -169,6 +179,7 @@ class PlannerNode(SteadyNode):
             self._plugin.configure(options.part(Settings))
         self._options = options
         self._maps.timeout, self._nav2.is_used = options.map_timeout, options.map_type == "costmap"
+        self._scans.configure(options.part(ScanSettings), options.map_type)
         if afresh or names & tracking.options().keys():
             self._robot.configure(tracking)
             self._requests.settings = tracking
@@ -180,7 +191,8 @@ class PlannerNode(SteadyNode):
             self._plugin.tick,
             self._reporter.flush,
             self._track,
-            self._maps.match_publishers,
+            self._maps.subscription.match_publishers,
+            self._keepout.place,
             lambda: self._display.tick(self._locator.robot),
             self._controls.tick,
             self._costmap.tick,
@@ -194,6 +206,8 @@ class PlannerNode(SteadyNode):
         try:
             settled = time.monotonic() - self._started > DISCOVERY_TIME
             problems = self._locator.problems() if settled else []
+            self._keepout.subscription.match_publishers()
+            problems += [*self._scans.problems(), *filter(None, [self._keepout.problem])]
             others = self._maps.problem(), self._nav2.problem if settled else None
             self._diagnostics.set_problems([*problems, *filter(None, others)])
         finally:

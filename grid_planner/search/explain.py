@@ -55,7 +55,7 @@ class Disconnected(NoPath):
         self._ends = costmap.index(*start), costmap.index(*goal)
 
     def __str__(self) -> str:
-        reason = self._explanation[0]
+        reason = self.cause() + self._explanation[0]
         return reason if self._name == GOAL else f"{self._name} cannot be reached: {reason}"
 
     def __repr__(self) -> str:

@@ -157,6 +157,7 @@ class StartSearch:
     number: int
     snapshot: Snapshot
     query: Query
+    request: int  # The goal's.
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,18 @@
-"""The newest map, its patches and the planning settings, until they are made into a snapshot."""
+"""The newest map with its patches, layers and settings, until they are made into a snapshot."""
 
 from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from grid_planner import grid as grids
-from grid_planner.costmap.model import CostModel
 from grid_planner.errors import InputError
 from grid_planner.grid import Grid
+from grid_planner.layers import LayeredSnapshot, Layers
+from grid_planner.layers.marks import Marks
+from grid_planner.layers.obstacles import ObstacleLayer, ScanSettings
+from grid_planner.layers.scan import Scan
 from grid_planner.settings import Settings
-from grid_planner.snapshot import Snapshot
 from grid_planner.tracking.errors import UnusableMap
 
 REORDERING = 5  # Seconds by which a patch and a map, on their two topics, may pass each other.
@@ -32,7 +36,7 @@ class Revision:
 
     number: int = 0
     frame: str = ""
-    snapshot: Snapshot | None = None
+    snapshot: LayeredSnapshot | None = None
     error: UnusableMap | None = None
 
 
@@ -45,6 +49,20 @@ class Changes:
     base: Grid
     patches: tuple[Patch, ...]
     settings: Settings
+    keepout: Grid | None
+    marks: Marks
+
+    def applied_to(self, old: LayeredSnapshot | None) -> LayeredSnapshot:
+        """The snapshot. A map or mask that was committed from the `old` one is not compared."""
+        if old is None:
+            return LayeredSnapshot.of(
+                Layers(self.patched(), self.keepout, self.marks), self.settings
+            )
+        if self.base is old.layers.map:
+            old, grid = old.patched(self.patches), None
+        else:
+            grid = self.patched()
+        return old.updated(grid, self.settings, keepout=self.keepout, marks=self.marks)
 
     def patched(self) -> Grid:
         """The base map with the patches applied. The base stays as it is."""
@@ -74,10 +92,14 @@ class MapStore:
         self._pending: list[Patch] = []
         self._recent: deque[Patch] = deque()  # These may have overtaken a map.
         self._forgotten = 0.0  # The stamp of the last patch for which `_recent` had no room.
+        self._keepout: tuple[Grid | None, str] = None, ""
+        self._obstacles, self._scan_noise = ObstacleLayer(), ScanSettings().scan_noise
 
     def set_map(self, grid: Grid, frame: str, stamp: float = 0.0) -> list[str]:
         """Take a whole map, and apply to it the patches that are newer but arrived first."""
-        CostModel.of(grid, self._settings)
+        obstacles = self._obstacles if frame == self.frame else ObstacleLayer()
+        obstacles.lay_on(grid, self._settings, self._scan_noise)
+        self._obstacles = obstacles
         is_first = self._base is None
         self._base, self.frame, self._stamp, self._pending = grid, frame, stamp, []
         self.lost_patches = int(_just_before(stamp, self._forgotten))
@@ -122,9 +144,37 @@ class MapStore:
     def configure(self, settings: Settings) -> None:
         """Take new settings. Raises `InputError` if they do not suit the map."""
         if self._base:
-            CostModel.of(self._base, settings)
+            self._obstacles.lay_on(self._base, settings, self._scan_noise)
         self._settings = settings
         self.revision += 1
+
+    def set_keepout(self, mask: Grid, frame: str) -> None:
+        """It holds while the map is in `frame`. An empty one stands for the map's."""
+        self._keepout = mask, frame
+        self.revision += 1
+
+    def set_scan_noise(self, metres: float) -> None:
+        if metres != self._scan_noise:
+            self._scan_noise = metres
+            self.configure(self._settings)
+
+    def add_scan(self, scan: Scan, lidar: str = "") -> None:
+        """Take a scan in the map's frame. It makes a revision only if it changes a mark."""
+        if self._base:
+            with self._marking():
+                self._obstacles.add(scan, lidar)
+
+    def marks_out_of_sight(self, start: Sequence[float]) -> Marks:
+        """Those that may be forgotten for a request from this pose."""
+        x, y, yaw, *_ = *start, 0.0
+        return self._obstacles.out_of_sight((x, y, yaw)) if self._obstacles.marks else Marks()
+
+    def forget_marks(self, marks: Marks | None = None) -> int:
+        """These or all. Returns how many went."""
+        before = len(self._obstacles.marks)
+        with self._marking():
+            self._obstacles.forget(marks)
+        return before - len(self._obstacles.marks)
 
     def discard_map(self) -> None:
         """Have no map until the next whole one, because a change to this one has been missed."""
@@ -135,13 +185,24 @@ class MapStore:
         """What the newest revision is made from, or None if there is no map."""
         if self._base is None:
             return None
-        return Changes(self.revision, self.frame, self._base, tuple(self._pending), self._settings)
+        mask, frame = self._keepout
+        layers = mask if frame in ("", self.frame) else None, self._obstacles.marks
+        patches = tuple(self._pending)
+        return Changes(self.revision, self.frame, self._base, patches, self._settings, *layers)
 
-    def commit(self, changes: Changes, patched: Grid) -> None:
-        """Replace the base and its patches by `changes.patched()`, unless a newer map has come."""
+    def commit(self, changes: Changes, built: Layers) -> None:
+        """Keep a snapshot's copies in place of what it was made from, unless newer ones came."""
+        if built.keepout and self._keepout[0] is changes.keepout:
+            self._keepout = built.keepout, self._keepout[1]
         if self._base is changes.base:
-            self._base = patched
+            self._base = self._obstacles.grid = built.map
             del self._pending[: len(changes.patches)]
+
+    @contextmanager
+    def _marking(self) -> Iterator[None]:
+        before = self._obstacles.marks
+        yield
+        self.revision += self._obstacles.marks is not before
 
     def _remember(self, patch: Patch) -> None:
         if not patch.stamp:

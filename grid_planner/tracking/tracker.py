@@ -260,7 +260,8 @@ class Tracker:
             goal.due = Purpose.NONE
             self._search = _Search(next(self._search_numbers), purpose, revision.frame)
             query = goal.query(robot.pose, purpose, self._settings)
-            self._effects.append(ev.StartSearch(self._search.number, revision.snapshot, query))
+            search = ev.StartSearch(self._search.number, revision.snapshot, query, goal.request)
+            self._effects.append(search)
 
     def _replan(self, goal: Goal, purpose: Purpose) -> None:
         """Interrupt any search with a new one. The path stays out meanwhile."""

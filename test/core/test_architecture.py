@@ -13,7 +13,7 @@ import grid_planner
 PACKAGE = Path(grid_planner.__file__).parent
 # Each may import only from those before it.
 LAYERS = """errors kernels grid outline graph algorithms settings costmap search path query snapshot
-planner attempt tracking maps render play sandbox ros cli""".split()  # noqa: SIM905
+layers planner attempt tracking maps render play sandbox ros cli""".split()  # noqa: SIM905
 
 
 def imports(file):

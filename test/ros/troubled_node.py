@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 
+from grid_planner.layers import LayeredSnapshot
 from grid_planner.ros import planner_node
 from grid_planner.ros.inputs.robot_pose import RobotPose
 from grid_planner.ros.outputs.costmap import CostmapPublisher
@@ -20,7 +21,7 @@ from grid_planner.snapshot import Snapshot
 FOLDER = Path(sys.argv[1])
 STEPS = {
     "read_map": (convert, "to_grid"),
-    "inflate": (Snapshot, "updated"),
+    "inflate": (LayeredSnapshot, "updated"),
     "check": (Snapshot, "is_clear"),
     "plan": (Snapshot, "plan"),
     "explain": (Disconnected, "__str__"),

@@ -63,13 +63,13 @@ def test_changes_during_a_build_are_kept(store):
     store.add_patch(wall(0))
     changes = store.changes()
     store.add_patch(wall(1))
-    store.commit(changes, changes.patched())
+    store.commit(changes, changes.applied_to(None).layers)
     assert (walls(store), len(store.changes().patches)) == ([0, 1], 1)
     assert not changes.base.data.any()
 
     changes = store.changes()
     store.set_map(grid_with(5, 1, [(4, 0)]), "map")
-    store.commit(changes, changes.patched())
+    store.commit(changes, changes.applied_to(None).layers)
     assert walls(store) == [4]
 
 

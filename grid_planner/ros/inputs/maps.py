@@ -1,20 +1,20 @@
-"""Subscribing to maps and their patches, whatever their publisher's quality of service."""
+"""Subscribing to maps and their patches."""
 
 import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, HistoryPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.qos import HistoryPolicy, QoSProfile
 
 from grid_planner.errors import InputError, NoMap
+from grid_planner.ros.inputs.grids import GridSubscription
 from grid_planner.ros.inputs.snapshots import SnapshotBuilder
 from grid_planner.ros.support import convert
-from grid_planner.ros.support.topics import LATCHED, SubscriptionEventCallbacks
+from grid_planner.ros.support.topics import SubscriptionEventCallbacks
 from grid_planner.tracking.errors import UnusableMap
 from grid_planner.tracking.map_store import Patch
 
@@ -25,31 +25,17 @@ except ImportError:
 
 # A queue of fixed depth would drop its oldest patch, and report that to nobody.
 EVERY_PATCH = QoSProfile(history=HistoryPolicy.KEEP_ALL)
-# No one profile suits all: only the first gets a latched map, and the last may lose a large one.
-PROFILES = {
-    "latched": LATCHED,
-    "volatile": QoSProfile(depth=1),
-    "best effort": QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT),
-    "latched best effort": QoSProfile(
-        depth=1,
-        reliability=ReliabilityPolicy.BEST_EFFORT,
-        durability=DurabilityPolicy.TRANSIENT_LOCAL,
-    ),
-}
 
 
 class MapSubscriber:
-    """Subscribes with every profile until the publishers are known, and then only with theirs."""
-
     def __init__(self, node: Node, snapshots: SnapshotBuilder, warn: Callable[[str], None]) -> None:
         self._node, self._snapshots, self._warn = node, snapshots, warn
         self.topic = node.resolve_topic_name("map")
-        self._subscriptions: dict[str, Any] = {}
         self._refusal: str | None = None  # Why the last map was not taken.
         self.timeout = 0.0  # `map_timeout`.
         self.arrived = -math.inf  # The steady time of the last map or patch.
         self._alive = 0.0  # On the node's clock, which stops while a simulator is paused.
-        self.match_publishers()
+        self.subscription = GridSubscription(node, "map", self._on_map)
         if OccupancyGridUpdate:
             # Patches go with their map, so they follow its remapping unless they have their own.
             topic = node.resolve_topic_name("map_updates")
@@ -85,33 +71,7 @@ class MapSubscriber:
             )
         return None
 
-    def match_publishers(self) -> None:
-        """Call often, to follow the publishers as they come and go."""
-        needed = self._needed() or set(PROFILES)
-        # The latched one stays, or it would be sent the old map again.
-        for name in self._subscriptions.keys() - needed - {"latched"}:
-            self._node.destroy_subscription(self._subscriptions.pop(name))
-        for name in (needed | {"latched"}) - self._subscriptions.keys():
-            self._subscriptions[name] = self._node.create_subscription(
-                OccupancyGrid,
-                "map",
-                partial(self._on_map, name),
-                PROFILES[name],
-                event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=False),
-            )
-
-    def _needed(self) -> set[str]:
-        offered = [each.qos_profile for each in self._node.get_publishers_info_by_topic(self.topic)]
-        return {
-            name
-            for name, ours in PROFILES.items()
-            for theirs in offered
-            if (ours.reliability, ours.durability) == (theirs.reliability, theirs.durability)
-        }
-
-    def _on_map(self, profile: str, message: OccupancyGrid) -> None:
-        if profile not in (self._needed() or PROFILES):
-            return  # A second copy, which could undo a patch.
+    def _on_map(self, message: OccupancyGrid) -> None:
         with self._taking("map") as warnings:
             try:
                 grid = convert.to_grid(message, warnings)

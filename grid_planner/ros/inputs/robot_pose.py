@@ -1,6 +1,6 @@
 """Where the robot is: from TF, odometry or RViz's 2D Pose Estimate."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import PoseWithCovarianceStamped
@@ -10,14 +10,16 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 
 from grid_planner.errors import InputError, NoStart, NoTransform
 from grid_planner.ros.inputs.transforms import Transforms
-from grid_planner.ros.support.convert import Stamped, frame_name, planar
+from grid_planner.ros.support.convert import Stamped, frame_name, nanoseconds, planar, to_pose
 from grid_planner.ros.support.topics import Polled
 from grid_planner.tracking.errors import StalePose
 from grid_planner.tracking.events import Planar
 from grid_planner.tracking.settings import TrackingSettings
+from grid_planner.tracking.trail import Trail
 
 SOURCES = "tf", "odom", "initialpose"  # Best first.
 CLOCK_SKEW = 60  # Seconds. A pose stamped further from now is on another clock.
+SAME_TIME = 5_000_000  # Nanoseconds by which a stamp may be ahead of the pose that stands for it.
 
 
 class RobotPose:
@@ -42,7 +44,8 @@ class RobotPose:
         self._estimate: Stamped | None = None
         self._tf_stamp: Time | None = None
         self._heard = {"tf": 0.0, "odom": 0.0}
-        newest = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+        self._trail = Trail()  # Of the odometry. TF keeps its own.
+        newest = QoSProfile(depth=20, reliability=ReliabilityPolicy.BEST_EFFORT)
         self._odom = Polled(node, Odometry, "odom", newest)
         node.create_subscription(PoseWithCovarianceStamped, "initialpose", self._set_estimate, 5)
 
@@ -66,12 +69,14 @@ class RobotPose:
     def forget(self) -> None:
         self.poll()
         self._odometry = self._tf_stamp = None
+        self._trail = Trail()
 
     def poll(self) -> None:
         self._transforms.poll()
         for message in self._odom.take():
             try:
-                self._odometry = Stamped.read("pose", message.header, message.pose.pose)
+                self._odometry = read = Stamped.read("pose", message.header, message.pose.pose)
+                self._trail.add(nanoseconds(read.stamp), planar(read.pose), read.frame)
                 self._heard["odom"] = self._now()
             except InputError as error:
                 self._warn(f"odometry refused: {error}")
@@ -81,6 +86,34 @@ class RobotPose:
 
         Call this often, even with no goal: a pose's age is counted from when it was first seen.
         """
+        return planar(self._latest(frame).pose)
+
+    def locate_at(self, frame: str, stamps: Sequence[int], can_wait: bool) -> list[Planar] | None:
+        """The poses at these rising stamps, in nanoseconds. Raises `NoStart` or `NoTransform`.
+
+        If the source has not got so far, the result is None while the caller `can_wait`. After that
+        the latest pose stands in, as it does where stamps are zero or on different clocks.
+        """
+        latest = self._latest(frame)
+        newest, pose = nanoseconds(latest.stamp), planar(latest.pose)
+        is_timed = self.drives and newest > 0 and stamps[0] > 0
+        if not is_timed or abs(stamps[0] - newest) > CLOCK_SKEW * 10**9:
+            return [pose] * len(stamps)
+        if can_wait and stamps[-1] > newest + SAME_TIME:
+            return None
+        return [pose if stamp >= newest else self._past(frame, stamp) for stamp in stamps]
+
+    def _past(self, frame: str, stamp: int) -> Planar:
+        time = Time(sec=stamp // 10**9, nanosec=stamp % 10**9)
+        if self.source == "tf":
+            return planar(self._transforms.origin_of(self.base_frame, frame, time).pose)
+        assert self._odometry
+        if (pose := self._trail.at(stamp)) is None:
+            raise NoStart(f"its stamp is older than the poses that are kept of {self._odom.topic}")
+        found = Stamped(to_pose(*pose), self._odometry.frame, time)
+        return planar(self._transforms.convert(found, frame).pose)
+
+    def _latest(self, frame: str) -> Stamped:
         self.poll()
         sources: tuple[str, ...] = (self._settings.start_source,)
         if sources == ("auto",):
@@ -96,7 +129,7 @@ class RobotPose:
                 reasons.append(str(error))
             else:
                 self.source = source
-                return planar(found.pose)
+                return found
         raise NoStart(f"the robot's pose is not known: {'; '.join(reasons)}")
 
     def _from_tf(self, frame: str) -> Stamped:

@@ -10,7 +10,6 @@ from grid_planner.errors import Cancelled
 from grid_planner.graph.tables import Tables
 from grid_planner.ros.support.threads import OnError, Worker
 from grid_planner.settings import Settings
-from grid_planner.snapshot import Snapshot
 from grid_planner.tracking.errors import InternalError, UnusableMap
 from grid_planner.tracking.map_store import Changes, MapStore, Revision
 
@@ -40,8 +39,11 @@ class SnapshotBuilder:
     @contextmanager
     def editing(self) -> Iterator[MapStore]:
         with self._lock:
+            before = self.store.revision
             yield self.store
-        self._map_worker.submit(self._build)
+            has_changed = self.store.revision != before
+        if has_changed:
+            self._map_worker.submit(self._build)
 
     def wait_for(self, number: int, cancel: Event, seconds: float = float("inf")) -> Revision:
         """The latest revision, once that is at least `number` or the time is up.
@@ -82,17 +84,14 @@ class SnapshotBuilder:
         if changes is None:
             return Revision(number, frame, error=UnusableMap(MISSED_CHANGE) if frame else None)
         try:
-            old, grid = self.latest.snapshot, changes.patched()
-            new = (
-                old.updated(grid, changes.settings) if old else Snapshot.of(grid, changes.settings)
-            )
+            new = changes.applied_to(self.latest.snapshot)
         except Exception as error:
             # The old snapshot lacks what has changed, so nothing may be planned on it any more.
             self._on_error(error)
             reason = f"the map could not be taken in: {InternalError.of(error)}"
             return Revision(number, frame, error=UnusableMap(reason))
         with self._lock:
-            self.store.commit(changes, grid)
+            self.store.commit(changes, new.layers)
         return Revision(number, frame, new)
 
     def _build_tables(self) -> None:

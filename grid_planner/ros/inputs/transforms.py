@@ -65,6 +65,12 @@ class Transforms:
         found = self._lookup(source, target, time)
         return Stamped(_transformed(found.transform, Pose()), target, found.header.stamp)
 
+    def matrix_of(self, source: str, target: str) -> Floats:
+        """The latest 3×4 transform from one frame to another. Raises `NoTransform`."""
+        found = self._lookup(source, target, Time()).transform
+        shift = found.translation
+        return np.column_stack([_matrix(found.rotation), (shift.x, shift.y, shift.z)])
+
     def convert(self, stamped: Stamped, target: str, robot_frame: str | None = None) -> Stamped:
         """A pose in another frame: as of its stamp if TF reaches that, or else as of now.
 

@@ -138,7 +138,7 @@ class PluginServer:
             return
         known = {name: value for name, value in given.items() if name in Settings.options()}
         settings = self._node_settings.changed(
-            **known | {"map_type": "costmap", "footprint": footprint}
+            **known | {"map_type": "costmap", "footprint": footprint, "unknown_margin": 0}
         )
         with self._snapshots.editing() as store:
             store.configure(settings)

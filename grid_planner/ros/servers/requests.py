@@ -13,6 +13,7 @@ from grid_planner.query import Query
 from grid_planner.ros.inputs.locator import Locator
 from grid_planner.ros.inputs.nav2_costmap import Nav2Costmap
 from grid_planner.ros.inputs.snapshots import SnapshotBuilder
+from grid_planner.ros.inputs.stale_marks import StaleMarks
 from grid_planner.snapshot import Snapshot
 from grid_planner.tracking.errors import PathBlocked
 from grid_planner.tracking.settings import TrackingSettings
@@ -36,9 +37,10 @@ class RequestPlanner:
         locator: Locator,
         snapshots: SnapshotBuilder,
         nav2: Nav2Costmap,
+        marks: StaleMarks,
         settings: TrackingSettings,
     ) -> None:
-        self._locator, self._snapshots, self._nav2 = locator, snapshots, nav2
+        self._locator, self._snapshots, self._nav2, self._marks = locator, snapshots, nav2, marks
         self.settings = settings
 
     @property
@@ -93,7 +95,8 @@ class RequestPlanner:
     def _search(self, request: Request, cancel: Event) -> Attempt:
         """If the way is blocked, this may wait for a newer map and try once more."""
         snapshot, revision = self.snapshot(request, cancel)
-        attempt, wait = Attempt.run(snapshot, request.query, cancel), self.settings.blocked_wait
+        goal, wait = (*request.query.goal[:2], request.frame), self.settings.blocked_wait
+        attempt = self._marks.plan(snapshot, request.query, goal, cancel)
         if (
             wait
             and isinstance(attempt.result, BLOCKED)

@@ -1,7 +1,8 @@
-"""The planner node's parameters: those of planning, of tracking and of the view."""
+"""The planner node's parameters: those of planning, of tracking, of scans and of the view."""
 
 from dataclasses import dataclass
 
+from grid_planner.layers.obstacles import ScanSettings
 from grid_planner.settings import Options, Settings, option
 from grid_planner.tracking.settings import TrackingSettings
 
@@ -20,5 +21,5 @@ class ViewSettings(Options):
 
 
 @dataclass(frozen=True)
-class NodeOptions(ViewSettings, TrackingSettings, Settings):
+class NodeOptions(ViewSettings, ScanSettings, TrackingSettings, Settings):
     """Every parameter. A dataclass lists the fields of its last base first."""

@@ -19,6 +19,9 @@ import yaml
 from grid_planner.errors import InputError
 
 BUILT_IN = "use_sim_time", "start_type_description_service"
+BOOLEANS = dict.fromkeys(("y", "yes", "true", "on"), True) | dict.fromkeys(
+    ("n", "no", "false", "off"), False
+)
 SIMILARITY = 0.82  # difflib's measure. Two letters swapped in a word of six give 0.83.
 # Sections that share key names with the planner's, but are not meant for it.
 OTHER_NODES = re.compile(r"sandbox|\w+_costmap|\w+_server")
@@ -38,6 +41,15 @@ class _Section:
     @property
     def is_shared(self) -> bool:
         return "*" in self.node_name
+
+    def sets_any(self, names: Collection[str]) -> bool:
+        return not self.keys.keys().isdisjoint(names)
+
+    def is_for(self, names: Collection[str]) -> bool:
+        """Whether it seems to be for a node with these parameters, under whatever name."""
+        keys = [key for key in self.keys if key not in BUILT_IN]
+        mostly_ours = 2 * sum(key in names for key in keys) > len(keys)
+        return mostly_ours and not OTHER_NODES.fullmatch(self.node_name)
 
     def matches(self, node: str) -> bool:
         # As in rclpy: /* stands for one part of a name, and /** for any number.
@@ -81,7 +93,7 @@ def check_sections(argv: Sequence[str], node: str, names: Collection[str]) -> li
     files = {file: _read(file) for file in _ros_arguments(argv, "--params-file")}
 
     def sets_ours(sections: Sequence[_Section]) -> bool:
-        return any(each.matches(node) and set(each.keys) & set(names) for each in sections)
+        return any(each.matches(node) and each.sets_any(names) for each in sections)
 
     for file, sections in files.items():
         if any(each.matches(node) and not each.is_shared for each in sections):
@@ -111,6 +123,31 @@ def given_values(files: Sequence[str], node: str) -> dict[str, Any]:
     return {key: _typed(value) for key, value in values.items()}
 
 
+def node_in(file: str, name: str, names: Collection[str]) -> str:
+    """The full name of the one node with these parameters that a file is for.
+
+    That node is usually called `name`, but may be renamed, or in any namespace.
+    """
+    sections = _read(file)
+    own = [each for each in sections if each.node_name == name]
+    renamed = [each for each in sections if not each.is_shared and each.is_for(names)]
+    shared = [each for each in sections if each.is_shared and each.sets_any(names)]
+    found = own or renamed or shared
+    nodes = {
+        re.sub(r"/\*+$", f"/{name}", each.pattern).replace("/**", "").replace("/*", "/any")
+        for each in found
+    }
+    if not nodes:
+        raise InputError(
+            f"{file} holds no parameters for the planner; they go under "
+            f"'{name}:' or '/**:', and then 'ros__parameters:'"
+        )
+    for node in sorted(nodes):
+        if all(each.matches(node) for each in found):
+            return node
+    raise InputError(f"{file} is for several planners ({', '.join(sorted(nodes)[:5])}); keep one")
+
+
 def _typed(value: yaml.Node) -> Any:
     """A plain scalar as the number or boolean that it spells, and any other as its text."""
     if not isinstance(value, yaml.ScalarNode) or value.style:
@@ -118,7 +155,7 @@ def _typed(value: yaml.Node) -> Any:
     for kind in (int, float):  # To YAML 1.1, but not to ROS, 1e-1 is text.
         with suppress(ValueError):
             return kind(value.value)
-    return yaml.safe_load(value.value)
+    return BOOLEANS.get(value.value.lower(), value.value)
 
 
 def _is_misnamed(section: _Section, node: str) -> bool:
@@ -132,11 +169,8 @@ def _is_misnamed(section: _Section, node: str) -> bool:
 
 
 def _is_meant_for(section: _Section, node: str, names: Collection[str]) -> bool:
-    if _misspelling_of(section.node_name, [node.rpartition("/")[2]]):
-        return True
-    keys = [key for key in section.keys if key not in BUILT_IN]
-    mostly_ours = 2 * sum(key in names for key in keys) > len(keys)
-    return mostly_ours and not OTHER_NODES.fullmatch(section.node_name)
+    is_misspelt = _misspelling_of(section.node_name, [node.rpartition("/")[2]]) is not None
+    return is_misspelt or section.is_for(names)
 
 
 def _misspelling_of(word: str, names: Collection[str]) -> str | None:
@@ -161,9 +195,9 @@ def _read(file: str) -> list[_Section]:
     # Composed rather than loaded, since ROS merges two sections of one name.
     try:
         documents = list(yaml.compose_all(Path(file).read_bytes(), yaml.BaseLoader))
-    except (OSError, yaml.YAMLError) as error:
+        return [section for document in documents for section in _sections(document, "")]
+    except (OSError, RecursionError, yaml.YAMLError) as error:
         raise InputError(f"cannot read the parameter file {file}: {error}") from error
-    return [section for document in documents for section in _sections(document, "")]
 
 
 def _sections(tree: yaml.Node, namespace: str) -> Iterator[_Section]:
