@@ -21,6 +21,7 @@ from grid_planner.render.scene import Scene
 from grid_planner.ros.outputs.drawing.ground import Ground
 from grid_planner.ros.outputs.picture import Picture
 from grid_planner.ros.support import wire
+from grid_planner.ros.support.options import ViewSettings
 
 MAZE = Path(__file__).parents[1] / "examples" / "maze.txt"
 YAML = """image: m.pgm
@@ -70,7 +71,7 @@ def timings(case, folder):
     attempt = Attempt.run(planner.snapshot, query)
     trace, scene = attempt.trace(), Scene.of(attempt)
     playback = Playback.within(trace, 50_000)
-    picture = Picture(Ground(scene.costmap, "map"), 50_000, attempt)
+    picture = Picture(Ground(scene.costmap, "map"), ViewSettings(), attempt)
 
     # A ring round the goal, with a slit too narrow for the robot.
     rows, columns = np.indices(grid.data.shape)

@@ -70,3 +70,9 @@
     marker_budget: 50000
     # Offer the controls in RViz that change the path of a live robot.
     allow_steering: false
+    # The X of RViz's camera, so that text is in view before a map is.
+    view_x: 0.0
+    # Likewise its Y.
+    view_y: 0.0
+    # Likewise its Scale. The launch files set these three for a map file.
+    view_scale: 34.0

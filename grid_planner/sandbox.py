@@ -48,7 +48,8 @@ def make_map(options: SandboxOptions) -> MapFile:
     found = read_map(options.map)
     if found.grid.is_binary():  # A drawn wall is 100, and the ones would then be free ground.
         found.grid.data[found.grid.data == 1] = OCCUPIED
-    roomiest = squared_clearance(found.grid.data != FREE, 40).argmax()
+    # The map's edge counts as a wall, or the robot would start in any gap in the outer one.
+    roomiest = squared_clearance(bordered(found.grid.data != FREE, True), 40)[1:-1, 1:-1].argmax()
     if found.grid.terrain is not None:
         found = _terrain_as_occupancy(found, found.grid.terrain)
     row, column = divmod(int(roomiest), found.grid.width)

@@ -67,7 +67,7 @@ def _sections(tree: object):
             yield from _sections(value)
 
 
-def rviz_config(template: Path, given: dict, files: list[str], folder: Path) -> Path:
+def fit_view(template: Path, given: dict, files: list[str], folder: Path) -> tuple[Path, dict]:
     """A copy of RViz's configuration in `folder` that fits the map, if a map has been named.
 
     Args:
@@ -76,11 +76,14 @@ def rviz_config(template: Path, given: dict, files: list[str], folder: Path) -> 
         files: The sandbox's parameter files.
         folder: Where to write the copy.
 
+    Returns:
+        The configuration, and the parameters that tell the planner where its camera looks.
+
     Raises:
         InputError: The map cannot be read or made.
     """
     from grid_planner.maps import read_map
-    from grid_planner.ros.rviz_config import fitted, sandbox_map
+    from grid_planner.ros.rviz_config import fitted, sandbox_map, view_parameters
 
     if "grid_planner.sandbox" in given:
         node = f"{given.get('ros_namespace', '').rstrip('/')}/sandbox"
@@ -88,11 +91,11 @@ def rviz_config(template: Path, given: dict, files: list[str], folder: Path) -> 
     elif given["map"]:
         grid = read_map(given["map"]).grid
     else:
-        return template
+        return template, {}
     # Two robots that are launched together share the folder.
     copy = Path(tempfile.mkdtemp(prefix="rviz_", dir=folder), template.name)
     copy.write_text(fitted(template, grid), encoding="utf-8")
-    return copy
+    return copy, view_parameters(grid)
 
 
 def nodes(context):
@@ -101,8 +104,6 @@ def nodes(context):
     from launch.conditions import IfCondition
     from launch.logging import launch_config
     from launch_ros.actions import Node
-
-    from grid_planner.errors import InputError
 
     given = context.launch_configurations
     config = get_package_share_path("grid_planner") / "config"
@@ -124,27 +125,32 @@ def nodes(context):
         ],
     }
     actions = [
-        *(LogInfo(msg=f"{preset.name} pins {name} to {value}") for name, value in pinned.items()),
+        LogInfo(msg=f"{preset.name} pins {name} to {value}") for name, value in pinned.items()
+    ]
+    camera = {}
+    if IfCondition(given["rviz"]).evaluate(context):
+        from grid_planner.errors import InputError
+
+        view = config / "grid_planner.rviz"
+        try:
+            view, camera = fit_view(view, given, files, Path(launch_config.log_dir))
+        except InputError as error:  # A view that misses the map is no reason to stop a robot.
+            actions.append(LogInfo(msg=f"RViz's view is not fitted to the map: {error}"))
+        actions.append(
+            Node(package="rviz2", executable="rviz2", arguments=["-d", str(view)], **shared)
+        )
+    actions.append(
         Node(
             package="grid_planner",
             executable="planner_node",
             # With a name, the pinned values are filed under it and not under /**. Otherwise a
             # user's file that names the node would override them.
             name="grid_planner",
-            parameters=[*files, pinned] if pinned else files,
+            parameters=[*files, *filter(None, [pinned, camera])],
             output="screen",
             **shared,
-        ),
-    ]
-    if IfCondition(given["rviz"]).evaluate(context):
-        view = config / "grid_planner.rviz"
-        try:
-            view = rviz_config(view, given, files, Path(launch_config.log_dir))
-        except InputError as error:  # A view that misses the map is no reason to stop a robot.
-            actions.append(LogInfo(msg=f"RViz's view is not fitted to the map: {error}"))
-        actions.append(
-            Node(package="rviz2", executable="rviz2", arguments=["-d", str(view)], **shared)
         )
+    )
     if sandbox is not None:
         actions.append(
             Node(

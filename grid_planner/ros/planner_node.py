@@ -193,7 +193,7 @@ class PlannerNode(SteadyNode):
             self._track,
             self._maps.subscription.match_publishers,
             self._keepout.place,
-            lambda: self._display.tick(self._locator.robot),
+            lambda: self._display.tick(self._locator.robot, self._robot.is_live),
             self._controls.tick,
             self._costmap.tick,
         ):

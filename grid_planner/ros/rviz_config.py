@@ -6,18 +6,33 @@ from pathlib import Path
 import yaml
 
 from grid_planner.grid import Grid
-from grid_planner.ros.outputs.drawing.layout import Layout
+from grid_planner.ros.outputs.drawing.layout import FIGURED, NUMBERED, Layout
 from grid_planner.ros.support.parameter_names import given_values
 from grid_planner.sandbox import SandboxOptions, make_map
 
 
-def fitted(template: Path, grid: Grid) -> str:
-    """The text of this configuration, with its views on the map and what lies beside it."""
-    config, layout = yaml.safe_load(template.read_bytes()), Layout.of(grid)
-    views = config["Visualization Manager"]["Views"]
+def view_parameters(grid: Grid) -> dict[str, float]:
+    """The planner's parameters that tell it of the camera which `fitted` gives."""
+    layout = Layout.of(grid)
     x, y = layout.centre.tolist()
+    return {"view_x": x, "view_y": y, "view_scale": 1 / layout.pixel}
+
+
+def fitted(template: Path, grid: Grid) -> str:
+    """The text of this configuration, with its views on the map and what lies beside it.
+
+    Layers that would be too small to read start unticked.
+    """
+    config = yaml.safe_load(template.read_bytes())
+    x, y, scale = view_parameters(grid).values()
+    views = config["Visualization Manager"]["Views"]
     for view in (views["Current"], *views["Saved"]):
-        view.update(Scale=1 / layout.pixel, X=x, Y=y)
+        view.update(Scale=scale, X=x, Y=y)
+    cell = grid.resolution * scale
+    for display in config["Visualization Manager"]["Displays"]:
+        if display["Name"] == "Search":
+            figures = dict.fromkeys("fgh", cell >= FIGURED)
+            display["Namespaces"] = {**figures, "parents": cell >= NUMBERED}
     return yaml.safe_dump(config, sort_keys=False)
 
 

@@ -93,7 +93,7 @@ def test_the_markers_say_what_a_goal_waits_for(ros):
     ros.robot = None
     assert ros.layers(status("stale")).keys() == {"", "status", "hint"}
     ros.trigger("grid_planner/cancel")
-    assert ros.layers(status("Set a start")).keys() == {"", "status", "hint"}
+    assert ros.layers(status("Waiting for the robot's pose")).keys() == {"", "status", "hint"}
 
 
 def test_after_arrival_the_path_stays_out_until_it_is_blocked(ros):

@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 
+from grid_planner.attempt import Attempt
 from grid_planner.layers import LayeredSnapshot
 from grid_planner.ros import planner_node
 from grid_planner.ros.inputs.robot_pose import RobotPose
@@ -27,6 +28,7 @@ STEPS = {
     "explain": (Disconnected, "__str__"),
     "compare": (services, "compare"),
     "locate": (RobotPose, "locate"),
+    "record": (Attempt, "trace"),
     "animate": (Display, "tick"),
     "show_costmap": (CostmapPublisher, "show"),
 }

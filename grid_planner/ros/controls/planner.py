@@ -43,9 +43,8 @@ class PlannerControls:
         ground, options = self._display.ground, self._parameters.values
         if ground is None:
             return ()
-        is_live = self._robot.drives or options.start_source in ("tf", "odom")
         steering: Rows = [[Label("locked", LOCKED)]]
-        if options.allow_steering or not is_live:
+        if options.allow_steering or not self._robot.is_live:
             steering = _steering(options)
         rows = [*self._viewing(options), *steering]
         return place(rows, PLANNER_CONTROLS, ground.layout, ground.frame)
@@ -91,12 +90,16 @@ class PlannerControls:
 def _steering(options: NodeOptions) -> Rows:
     """The controls that plan the goal again."""
 
-    def menu(name: str, text: str, title: Callable[[str], str] = str) -> list[Menu]:
+    def menu(
+        name: str, text: str, remark: str = "", title: Callable[[str], str] = str
+    ) -> list[Menu]:
         choices = {each: title(each) for each in options.options()[name].choices}
-        return [Menu(name, text, getattr(options, name), choices)]
+        return [Menu(name, text, getattr(options, name), choices, remark)]
 
+    algorithm = ALGORITHMS[options.algorithm]
+    takes_8 = algorithm.needs_diagonals and options.connectivity == 4
     return [
-        menu("algorithm", "Algorithm", lambda name: ALGORITHMS[name].title),
-        menu("heuristic", "Heuristic"),
-        menu("connectivity", "Neighbours"),
+        menu("algorithm", "Algorithm", title=lambda name: ALGORITHMS[name].title),
+        menu("heuristic", "Heuristic", "" if algorithm.informed else "(not used)"),
+        menu("connectivity", "Neighbours", f"({algorithm.title} takes 8)" if takes_8 else ""),
     ]

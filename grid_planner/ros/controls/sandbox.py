@@ -7,7 +7,7 @@ from rclpy.node import Node
 from grid_planner.grid import Grid
 from grid_planner.ros.controls.server import ControlServer
 from grid_planner.ros.controls.widgets import Button, Label, Menu, Placed, Rows, place
-from grid_planner.ros.outputs.drawing.layout import NO_MAP, SANDBOX_CONTROLS, Layout
+from grid_planner.ros.outputs.drawing.layout import SANDBOX_CONTROLS, Layout
 from grid_planner.ros.support.parameters import Parameters
 from grid_planner.sandbox import SandboxOptions
 
@@ -23,7 +23,8 @@ class SandboxControls:
         frame: str,
         on_connect: Callable[[], None],
     ) -> None:
-        self._parameters, self._frame, self._layout = parameters, frame, NO_MAP
+        self._parameters, self._frame = parameters, frame
+        self._layout: Layout | None = None
         self._server = ControlServer(node, self._offer, on_connect, node.get_logger().error)
         self._new_map = self._server.caller("~/new_map")
         self._undo_edits = self._server.caller("~/undo_edits")
@@ -36,6 +37,7 @@ class SandboxControls:
         self._server.tick()
 
     def _offer(self) -> Iterable[Placed]:
+        assert self._layout
         options = self._parameters.values
         speeds = {each: f"{each:g} m/s" if each else "still" for each in (*SPEEDS, options.speed)}
         # On a map that has no seed, the service only restores the walls and the robot.

@@ -45,12 +45,16 @@ class Button:
 
 @dataclass(frozen=True)
 class Menu:
-    """Sets the parameter `name`, which now has `value`. `choices` gives each value's title."""
+    """Sets the parameter `name`, which now has `value`. `choices` gives each value's title.
+
+    A `remark` is shown beside the value.
+    """
 
     name: str
     text: str
     value: Any
     choices: Mapping[Any, str]
+    remark: str = ""
 
 
 Widget = Label | Button | Menu
@@ -78,7 +82,7 @@ class Placed:
         )
         control = InteractiveMarkerControl(name=widget.name, always_visible=True)
         if isinstance(widget, Label):
-            at = -self.width / 2 * pen.pixel, 0
+            at = -self.width / 2 * pen.pixel, -GAP * pen.pixel  # Nearer to what it heads.
             pen.text("", at, widget.lines, SMALL_TEXT, palette.MUTED)
         elif isinstance(widget, Button):
             control.interaction_mode = InteractiveMarkerControl.BUTTON
@@ -108,7 +112,10 @@ class Placed:
         caret = np.array([[(-20, 3), (-15, -3), (-10, 3)]]) + np.array((right, 0))
         pen.fill("", "text", caret * pixel, palette.MUTED)
         pen.text("", ((left + 10) * pixel, 0), menu.text, TEXT, palette.MUTED)
-        pen.text("", ((left + 108) * pixel, 0), menu.choices.get(menu.value, str(menu.value)), TEXT)
+        title = font.plain(menu.choices.get(menu.value, str(menu.value)))
+        pen.text("", ((left + 100) * pixel, 0), title, TEXT)
+        after = left + 107 + font.width(title) * TEXT
+        pen.text("", (after * pixel, 0), menu.remark, SMALL_TEXT - 1, palette.MUTED)
 
 
 def place(rows: Rows, top: float, layout: Layout, frame: str) -> Iterator[Placed]:
@@ -117,7 +124,7 @@ def place(rows: Rows, top: float, layout: Layout, frame: str) -> Iterator[Placed
         first, width = row[0], (COLUMN + GAP) / len(row) - GAP
         height = HEIGHT
         if isinstance(first, Label):
-            height = SMALL_TEXT * (first.lines.count("\n") + 1) + GAP
+            height = SMALL_TEXT * (first.lines.count("\n") + 1) + 2 * GAP + 1
         for number, widget in enumerate(row):
             centre = number * (width + GAP) + width / 2, top + height / 2
             yield Placed(widget, centre, width, layout, frame)

@@ -66,6 +66,11 @@ class RobotPose:
         """Whether the pose is a robot's, rather than one that a user has set."""
         return self.source in ("tf", "odom")
 
+    @property
+    def is_live(self) -> bool:
+        """Whether the pose is a robot's, or will be when there is one."""
+        return self.drives or self._settings.start_source in ("tf", "odom")
+
     def forget(self) -> None:
         self.poll()
         self._odometry = self._tf_stamp = None

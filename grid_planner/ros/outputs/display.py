@@ -2,23 +2,25 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from threading import Event
 
+import numpy as np
 from rclpy.node import Node
 from std_srvs.srv import Trigger
 from visualization_msgs.msg import MarkerArray
 
 from grid_planner.attempt import Attempt
 from grid_planner.errors import Cancelled
-from grid_planner.render.playback import Playback
+from grid_planner.render.playback import Frame, Playback
 from grid_planner.render.scene import Scene
 from grid_planner.ros.outputs.drawing.ground import Ground
 from grid_planner.ros.outputs.ground import GroundPublisher
 from grid_planner.ros.outputs.picture import Picture
 from grid_planner.ros.outputs.replay import Replay
 from grid_planner.ros.support.options import ViewSettings
-from grid_planner.ros.support.threads import OnError
+from grid_planner.ros.support.threads import OnError, Worker
 from grid_planner.ros.support.topics import OnDemand
 from grid_planner.settings import Settings
 from grid_planner.tracking.events import Planar
@@ -26,6 +28,8 @@ from grid_planner.tracking.map_store import Revision
 from grid_planner.tracking.status import Status
 
 NOTICE_SHOWN = 5  # Seconds.
+# Expansions. A larger search is first drawn without its cells, so that no old path stays in view.
+LARGE_SEARCH = 200_000
 
 
 class Display:
@@ -40,10 +44,12 @@ class Display:
         self._markers = OnDemand(node, MarkerArray, "~/markers", on_error)
         self._under = GroundPublisher(node, on_error)
         self._topics = self._markers, *self._under.topics
-        self._budget = settings.marker_budget
+        self._recorder = Worker("record", on_error)
+        self._view = settings
         self._status, self._replays = Status(), 0
         self._settings = Settings()
         self._robot: Planar | None = None
+        self._is_live = False
         self._dismissed: Sequence[Attempt] = ()  # A comparison that the replay has replaced.
         self._notice = "", 0.0  # And until when it is shown.
         self._ticked = time.monotonic()
@@ -59,7 +65,7 @@ class Display:
             node.create_service(Trigger, f"~/replay/{name}", partial(self._control, action))
 
     def configure(self, settings: ViewSettings) -> None:
-        self._budget = settings.marker_budget
+        self._view = settings
         if settings.replay_duration != self.replay.duration:
             self.replay.duration = settings.replay_duration
             self._dismiss_comparison()
@@ -86,9 +92,10 @@ class Display:
             if (ground := Ground(revision.snapshot.costmap, revision.frame)) != self.ground:
                 self.ground = ground
 
-    def tick(self, robot: Planar | None) -> None:
+    def tick(self, robot: Planar | None, is_live: bool) -> None:
         """Move on the replay, and the robot to its pose in the map's frame."""
-        before, self._ticked, self._robot = self._ticked, time.monotonic(), robot
+        self._robot, self._is_live = robot, is_live
+        before, self._ticked = self._ticked, time.monotonic()
         self.replay.elapse(self._ticked - before)
         self._draw()
         if self.ground:
@@ -104,6 +111,7 @@ class Display:
         self._superseded.set()
         for topic in self._topics:
             topic.close()
+        self._recorder.close()
 
     def _show_attempt(self, restart: bool) -> None:
         self.replay.show(self._status.attempt, restart)
@@ -136,15 +144,18 @@ class Display:
             attempt = replay.newest
         if attempt and not (ground and ground.frame == status.frame):
             ground = Ground(attempt.snapshot.costmap, status.frame)
+        has_cells = self._has_recorded(attempt, self._view.marker_budget)
         picture = Picture(
             ground,
-            self._budget,
+            self._view,
             attempt,
             0 if comparison else replay.step,
             status.caption,
             comparison,
             paused=replay.paused and not comparison,
             has_start=self._robot is not None,
+            is_live=self._is_live,
+            is_recorded=has_cells or replay.steps <= LARGE_SEARCH or bool(comparison),
             is_outdated=attempt is not replay.newest,
             notice=notice if time.monotonic() < until else "",
         )
@@ -158,23 +169,35 @@ class Display:
 
     def _message(self, picture: Picture, cancel: Event) -> bytes | None:
         """On the worker's thread."""
-        if picture.attempt is None:
+        attempt, budget = picture.attempt, picture.settings.marker_budget
+        if attempt is None:
             return picture.without_search()
         if picture.comparison:
-            return picture.with_search(Scene.of(picture.attempt), None)
-        try:
-            scene, playback = self._record(picture.attempt, picture.budget, cancel)
-        except Cancelled:
+            return picture.with_search(Scene.of(attempt), None)
+        if attempt.plan and not picture.is_recorded:
+            self._recorder.submit(partial(self._record, attempt, budget, cancel))
+            none = np.empty((0, 2), np.intp)
+            blank = Frame(
+                picture.step, attempt.plan.search.expanded, 1, none, none, np.empty(0), none
+            )
+            return picture.with_search(Scene.of(attempt), blank)
+        self._record(attempt, budget, cancel)
+        recording = self._recording
+        if not recording or recording[0] is not attempt:  # It has been superseded.
             return None
+        scene, playback = recording[2:]
         return picture.with_search(scene, playback.frame(picture.step) if playback else None)
 
-    def _record(
-        self, attempt: Attempt, budget: int, cancel: Event
-    ) -> tuple[Scene, Playback | None]:
+    def _has_recorded(self, attempt: Attempt | None, budget: int) -> bool:
         recording = self._recording
-        if not recording or recording[:2] != (attempt, budget):
-            recording = self._recording = None  # It can be large, so it is freed first.
+        return recording is not None and recording[:2] == (attempt, budget)
+
+    def _record(self, attempt: Attempt, budget: int, cancel: Event) -> None:
+        if cancel.is_set() or self._has_recorded(attempt, budget):
+            return
+        self._recording = None  # It can be large, so it is freed first.
+        with suppress(Cancelled):
             trace = attempt.trace(cancel)
             playback = Playback.within(trace, budget) if trace else None
-            recording = self._recording = attempt, budget, Scene.of(attempt), playback
-        return recording[2:]
+            if not cancel.is_set():
+                self._recording = attempt, budget, Scene.of(attempt), playback

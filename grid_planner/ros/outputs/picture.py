@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from grid_planner.algorithms import ALGORITHMS
 from grid_planner.attempt import Attempt
 from grid_planner.render.playback import Frame
 from grid_planner.render.scene import Scene
-from grid_planner.ros.outputs.drawing import captions
+from grid_planner.ros.outputs.drawing import captions, comparison
 from grid_planner.ros.outputs.drawing.ground import Ground
-from grid_planner.ros.outputs.drawing.layout import NO_MAP
+from grid_planner.ros.outputs.drawing.layout import FIGURED, Layout
 from grid_planner.ros.outputs.drawing.pen import Pen
 from grid_planner.ros.outputs.drawing.search import SearchLayers
+from grid_planner.ros.support.options import ViewSettings
 
-SET_START = "Click 2D Pose Estimate in the toolbar, and then the map."
-SET_GOAL = "Click 2D Goal Pose in the toolbar, and then the map."
+SET_START = "Click 2D Pose Estimate in the toolbar, and then where the path should start."
+SET_GOAL = "Click 2D Goal Pose in the toolbar, and then where the path should end."
+AGAIN = "Play shows this search again, and 2D Goal Pose sets another goal."
 
 
 @dataclass(frozen=True)
@@ -21,29 +24,36 @@ class Picture:
     """A step of an attempt, or else a caption. Equal pictures give equal markers.
 
     Attributes:
+        is_live: The pose is a robot's, so a user cannot set it.
+        is_recorded: False while a large search is being run again to record its cells.
         is_outdated: A newer search waits for this one's replay to end.
         notice: The answer to a control, which replaces the hint for a while.
     """
 
     ground: Ground | None
-    budget: int
+    settings: ViewSettings
     attempt: Attempt | None = None
     step: int = 0
     caption: str = ""
     comparison: Sequence[Attempt] = ()
     paused: bool = False
     has_start: bool = True
+    is_live: bool = False
+    is_recorded: bool = True
     is_outdated: bool = False
     notice: str = ""
 
     def without_search(self) -> bytes:
-        pen = self.ground.pen() if self.ground else Pen("map", NO_MAP)
+        camera = self.settings.view_x, self.settings.view_y, self.settings.view_scale
+        pen = self.ground.pen() if self.ground else Pen("map", Layout.without_map(*camera))
         if self.ground is None:
             status, hint = "Waiting for a map", "None has arrived on the planner's map topic."
         elif self.has_start:
             status, hint = "Set a goal", "" if self.caption else SET_GOAL
+        elif self.is_live:
+            status, hint = "Waiting for the robot's pose", "It must come from TF or odometry."
         else:
-            status, hint = "Set a start", f"The robot's pose is not known. {SET_START}"
+            status, hint = "Set a start", SET_START
         captions.draw_header(pen, self._status(self.caption or status), self.notice or hint)
         if self.ground:
             captions.draw_legend(pen, self.ground.layers, "")
@@ -54,13 +64,17 @@ class Picture:
         pen = self.ground.pen()
         layers = SearchLayers(pen, scene, self.ground.costmap)
         if self.comparison:
-            layers.comparison(self.comparison)
+            comparison.draw_paths(pen, self.comparison)
             layers.marks()
-            captions.draw_table(pen, self.comparison)
+            comparison.draw_table(pen, self.comparison)
         else:
-            shown = layers.search(frame, self.budget) | self.ground.layers
-            captions.draw_legend(pen, shown, frame.figures if frame and frame.details else "")
+            shown = layers.search(frame, self.settings.marker_budget) | self.ground.layers
+            legible = scene.costmap.grid.resolution / pen.pixel >= FIGURED
+            figures = frame.figures if frame and frame.details and legible else ""
+            captions.draw_legend(pen, shown, figures)
         status, hint = self._words(scene, frame)
+        if not self.is_recorded:
+            hint = "The search is being recorded, to draw its cells."
         failure = scene.caption if scene.path is None else ""
         captions.draw_header(pen, self._status(status), self.notice or hint, failure)
         return pen.message()
@@ -68,10 +82,7 @@ class Picture:
     def _words(self, scene: Scene, frame: Frame | None) -> tuple[str, str]:
         """The status line and the hint."""
         if self.comparison:
-            hint = "Where paths coincide, the thinner lies on top. Restart returns to the search."
-            if any(each.smoothed for each in self.comparison):
-                hint += " Length and cost are before smoothing."
-            return "Every algorithm, from the same start to the same goal", hint
+            return "Every algorithm, from the same start to the same goal", self._comparison_hint()
         if frame and not frame.finished:
             hint = "Play goes on. Step closes one more cell." if self.paused else ""
             if self.is_outdated:
@@ -79,7 +90,18 @@ class Picture:
             return f"{scene.title}: step {frame.step} of {frame.steps}", hint
         if scene.path is None:
             return f"{scene.title} found no path", ""
-        return f"{scene.title}: {scene.caption}", "; ".join(scene.notes)
+        return f"{scene.title}: {scene.caption}", "; ".join(scene.notes) or AGAIN
+
+    def _comparison_hint(self) -> str:
+        hints = ["Stripes show paths that coincide."]
+        if any(each.smoothed for each in self.comparison):
+            hints.append("Length and cost are before smoothing.")
+        settings = [each.snapshot.settings for each in self.comparison]
+        if any(each.connectivity == 4 for each in settings):
+            kinds = (ALGORITHMS[each.algorithm] for each in settings)
+            titles = " and ".join(each.title for each in kinds if each.needs_diagonals)
+            hints.append(f"{titles} take 8 neighbours.")
+        return " ".join([*hints, "Restart returns to the search."])
 
     def _status(self, text: str) -> str:
         return f"{text} (paused)" if self.paused else text

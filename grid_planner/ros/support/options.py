@@ -18,6 +18,13 @@ class ViewSettings(Options):
     allow_steering: bool = option(
         False, "Offer the controls in RViz that change the path of a live robot."
     )
+    view_x: float = option(
+        0.0, "The X of RViz's camera, so that text is in view before a map is.", (-1e9, 1e9)
+    )
+    view_y: float = option(0.0, "Likewise its Y.", (-1e9, 1e9))
+    view_scale: float = option(
+        34.0, "Likewise its Scale. The launch files set these three for a map file.", (1e-9, 1e9)
+    )
 
 
 @dataclass(frozen=True)

@@ -1,28 +1,18 @@
-"""The text beside the map: the header, the legend, and a comparison's table."""
-
-from collections.abc import Sequence
+"""The text beside the map: the header and the legend."""
 
 import numpy as np
 
-from grid_planner.attempt import Attempt
-from grid_planner.errors import PlanningError
 from grid_planner.render import palette
 from grid_planner.render.palette import Colour
 from grid_planner.render.scene import LEGEND, LETTERS, Layer
 from grid_planner.ros.outputs.drawing import font, shapes
 from grid_planner.ros.outputs.drawing.layout import COLUMN, HEADER, KEY
-from grid_planner.ros.outputs.drawing.pen import RIGHT, Pen
-from grid_planner.ros.outputs.drawing.search import (
-    arrow,
-    compared_colour,
-    compared_name,
-    draw_figure,
-)
+from grid_planner.ros.outputs.drawing.pen import Pen
+from grid_planner.ros.outputs.drawing.search import arrow, draw_figure
 
 TITLE, BODY, ROW = 23, 16, 23  # Pixels: two sizes of text, and a row of the legend or the table.
 MEANINGS = {"f": "f = g + h", "g": "g: cost from the start", "h": "h: estimate to the goal"}
 SAMPLE = 68  # Pixels of the legend's cell.
-TABLE = {"length": 132, "cost": 180, "expanded": 246, "ms": COLUMN}  # Where each column ends.
 
 
 def draw_header(pen: Pen, status: str, hint: str, failure: str = "") -> None:
@@ -44,37 +34,9 @@ def draw_legend(pen: Pen, layers: set[Layer], figures: str) -> None:
         _heading(pen, "legend", "Legend")
     for number, layer in enumerate(listed):
         column, row = divmod(number, rows)
-        _key(pen, layer, column * (COLUMN / 2 - 22), KEY + (row + 1.6) * ROW)
+        _key(pen, layer, column * (COLUMN / 2 - 13), KEY + (row + 1.6) * ROW)
     if figures:
         _sample(pen, figures, KEY + (rows + 1.6) * ROW)
-
-
-def draw_table(pen: Pen, attempts: Sequence[Attempt]) -> None:
-    """One line of figures for each algorithm, in the namespace of its path."""
-    at = pen.layout.in_column
-    for title, right in TABLE.items():
-        pen.text("legend", at((right, KEY + ROW / 2)), title, BODY - 2, palette.MUTED, RIGHT)
-    for number, attempt in enumerate(attempts):
-        name, y, result = compared_name(attempt), KEY + (number + 1.6) * ROW, attempt.result
-        swatch = shapes.rounded(12, 12, 3) * pen.pixel
-        pen.fill(name, "panel", swatch, compared_colour(number), at((6, y)))
-        pen.text(name, at((17, y)), attempt.title, BODY - 1)
-        if isinstance(result, PlanningError):
-            pen.text(name, at((COLUMN, y)), result.code, BODY - 1, palette.PATH, RIGHT)
-            continue
-        figures = (
-            f"{_short(attempt.searched_length, 2)} m",
-            _short(result.cost, 1),
-            f"{result.expanded:,}",
-            _short(result.seconds * 1000, 1, 3),
-        )
-        for text, right in zip(figures, TABLE.values(), strict=True):
-            pen.text(name, at((right, y)), text, BODY - 1, align=RIGHT)
-
-
-def _short(value: float, decimals: int, digits: int = 4) -> str:
-    """Large numbers drop their decimals, to fit their column."""
-    return f"{value:.{max(min(decimals, digits - len(str(round(value)))), 0)}f}"
 
 
 def _paragraph(pen: Pen, name: str, text: str, top: float, size: int, colour: Colour) -> float:

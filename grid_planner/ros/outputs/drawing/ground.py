@@ -11,11 +11,10 @@ from grid_planner.kernels import INSCRIBED, MAX_COST, OBSTACLE
 from grid_planner.render import palette
 from grid_planner.render.scene import Layer
 from grid_planner.ros.outputs.drawing import shapes
-from grid_planner.ros.outputs.drawing.layout import Layout
+from grid_planner.ros.outputs.drawing.layout import NUMBERED, RULED, Layout
 from grid_planner.ros.outputs.drawing.pen import CENTRE, RIGHT, Pen
 from grid_planner.tracking.events import Planar
 
-RULED, NUMBERED = 10, 18  # The least pixels of a cell that has grid lines, and a number.
 WALL_RUNS = 50_000  # With more runs of wall cells, only the backdrop shows the walls.
 SMALLEST_ROBOT = 15  # Pixels of radius: enough to surround the start's disc.
 
@@ -68,7 +67,10 @@ def draw_walls(pen: Pen, ground: Ground) -> None:
     """Above the tiles, since a block of merged cells can reach over a wall."""
     walls = shapes.merge_mask(ground.costmap.costs == OBSTACLE, WALL_RUNS)
     if walls is not None:
-        pen.fill("walls", "walls", ground.costmap.grid.to_metres(shapes.boxes(walls)), palette.INK)
+        grid = ground.costmap.grid
+        spread = max(pen.pixel / grid.resolution - 1, 0) / 2  # So that each is a pixel wide.
+        boxes = shapes.boxes(walls + spread * np.array([-1, -1, 1, 1]))
+        pen.fill("walls", "walls", grid.to_metres(boxes), palette.INK)
 
 
 def draw_grid(pen: Pen, ground: Ground) -> None:

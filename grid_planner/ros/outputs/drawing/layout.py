@@ -24,8 +24,11 @@ AXES = 20  # Left of the map and below it, for the numbers of rows and columns.
 MAP_ROOM = VIEW[0] - 2 * MARGIN - AXES - GUTTER - COLUMN, VIEW[1] - 2 * MARGIN - HEADER - AXES
 NARROWEST = 420  # A narrower map still gets this much, so that the header has room.
 RIM = 4  # Cells of unknown ground that are shown around the known area.
+# The least pixels of a cell that has room for grid lines, for its number or an arrow, and for
+# f, g and h.
+RULED, NUMBERED, FIGURED = 10, 18, 42
 # How far down the column each part begins.
-PLANNER_CONTROLS, SANDBOX_CONTROLS, KEY = 0, 262, 446
+PLANNER_CONTROLS, SANDBOX_CONTROLS, KEY = -8, 266, 462
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,13 @@ class Layout:
         )
         (left, bottom), (right, top) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
         return cls(rows, columns, left, top, right - left, top - bottom)
+
+    @classmethod
+    def without_map(cls, x: float, y: float, scale: float) -> "Layout":
+        """The layout that fits a camera at (x, y), with `scale` pixels to the metre."""
+        width, height = (pixels / scale for pixels in MAP_ROOM)
+        left, top = ((x, y) - cls(range(0), range(0), 0, 0, width, height).centre).tolist()
+        return cls(range(0), range(0), left, top, width, height)
 
     @property
     def window(self) -> tuple[slice, slice]:
@@ -82,7 +92,3 @@ def _known(is_known: Mask) -> range:
     if not len(known):
         return range(len(is_known))
     return range(max(known[0] - RIM, 0), min(known[-1] + 1 + RIM, len(is_known)))
-
-
-# Until there is a map. The camera of config/grid_planner.rviz fits this.
-NO_MAP = Layout.of(Grid(np.zeros((20, 20), np.int8), 1.0, (-10, -10)))

@@ -26,6 +26,7 @@ LEVELS = (
     "halo",
     "line",
     *(f"compare/{name}" for name in ALGORITHMS),
+    "stripes",
     "figures",
     "current",
     "gap",

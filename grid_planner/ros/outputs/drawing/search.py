@@ -1,11 +1,8 @@
 """The layers of a search, one namespace each. Points are in cell lengths until they are drawn."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from grid_planner.attempt import Attempt
 from grid_planner.costmap import CostMap
 from grid_planner.grid import Floats, Ints, Mask, centred
 from grid_planner.kernels import OBSTACLE
@@ -64,13 +61,6 @@ class SearchLayers:
             name, at = layer.name.lower(), self._grid.to_metres(point)
             self._pen.badge(name, name, at, self._radius, LEGEND[layer][1], LETTERS[layer])
         return {layer for layer, _ in marks}
-
-    def comparison(self, attempts: Sequence[Attempt]) -> None:
-        """Each path is thinner than the one below it, so that a shared stretch shows them all."""
-        found = [(number, each, each.plan) for number, each in enumerate(attempts) if each.plan]
-        for rank, (number, attempt, plan) in enumerate(found, 1):
-            name, width = compared_name(attempt), 2.5 + 3 * (len(found) - rank)
-            self._pen.line(name, name, plan.poses[:, :2], compared_colour(number), width)
 
     def _cells(self, frame: Frame) -> None:
         block = frame.block
@@ -132,16 +122,8 @@ def draw_figure(pen: Pen, name: str, figure: str, centre: Floats, cell: float, t
 
 
 def arrow(centres: Floats, ways: Floats, cell: float) -> Floats:
-    """The ends of three strokes at each centre, for cells that are `cell` metres wide."""
-    half = ways * (0.15 * cell / np.hypot(*ways.T))[:, None]
-    tip, neck, barb = centres + half, centres + half / 4, half[:, ::-1] * (0.55, -0.55)
-    ends = centres - half, tip, tip, neck + barb, tip, neck - barb
+    """The ends of three strokes from each centre, for cells that are `cell` metres wide."""
+    shaft = ways * (0.24 * cell / np.hypot(*ways.T))[:, None]
+    tip, neck, barb = centres + shaft, centres + 0.6 * shaft, shaft[:, ::-1] * (0.25, -0.25)
+    ends = centres - shaft / 5, tip, tip, neck + barb, tip, neck - barb
     return np.stack(ends, axis=1).reshape(-1, 2)
-
-
-def compared_name(attempt: Attempt) -> str:
-    return f"compare/{attempt.snapshot.settings.algorithm}"
-
-
-def compared_colour(number: int) -> Colour:
-    return palette.SERIES[number % len(palette.SERIES)]
