@@ -34,7 +34,7 @@ class Ground:
     def layers(self) -> set[Layer]:
         """Those of the ground's layers that are in view."""
         costs, data = (
-            each[self.layout.window] for each in (self.costmap.costs, self.costmap.grid.data)
+            each[self.layout.window] for each in (self.costmap.ground, self.costmap.grid.data)
         )
         cells = {
             Layer.WALL: (costs, OBSTACLE),
@@ -57,7 +57,7 @@ def backdrop(ground: Ground) -> Grid:
     colours = palette.blend(palette.PAPER, palette.COSTLY, np.minimum(np.arange(256) / MAX_COST, 1))
     colours[[INSCRIBED, OBSTACLE, -1]] = palette.BAND, palette.INK, palette.UNKNOWN
     greys = np.rint(OCCUPIED * (1 - colours.mean(axis=1) / 255)).astype(np.int8)
-    values = greys[ground.costmap.costs[layout.window]]
+    values = greys[ground.costmap.ground[layout.window]]
     values[grid.data[layout.window] == UNKNOWN] = greys[-1]
     x, y = grid.to_metres((layout.columns.start, layout.rows.start))
     return Grid(values, grid.resolution, (x, y, grid.origin[2]))
@@ -65,7 +65,7 @@ def backdrop(ground: Ground) -> Grid:
 
 def draw_walls(pen: Pen, ground: Ground) -> None:
     """Above the tiles, since a block of merged cells can reach over a wall."""
-    walls = shapes.merge_mask(ground.costmap.costs == OBSTACLE, WALL_RUNS)
+    walls = shapes.merge_mask(ground.costmap.ground == OBSTACLE, WALL_RUNS)
     if walls is not None:
         grid = ground.costmap.grid
         spread = max(pen.pixel / grid.resolution - 1, 0) / 2  # So that each is a pixel wide.

@@ -23,7 +23,6 @@ MARGIN, HEADER, GUTTER, COLUMN = 14, 74, 22, 280
 AXES = 20  # Left of the map and below it, for the numbers of rows and columns.
 MAP_ROOM = VIEW[0] - 2 * MARGIN - AXES - GUTTER - COLUMN, VIEW[1] - 2 * MARGIN - HEADER - AXES
 NARROWEST = 420  # A narrower map still gets this much, so that the header has room.
-RIM = 4  # Cells of unknown ground that are shown around the known area.
 # The least pixels of a cell that has room for grid lines, for its number or an arrow, and for
 # f, g and h.
 RULED, NUMBERED, FIGURED = 10, 18, 42
@@ -91,4 +90,4 @@ def _known(is_known: Mask) -> range:
     known = np.flatnonzero(is_known)
     if not len(known):
         return range(len(is_known))
-    return range(max(known[0] - RIM, 0), min(known[-1] + 1 + RIM, len(is_known)))
+    return range(known[0], known[-1] + 1)

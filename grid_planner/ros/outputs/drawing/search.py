@@ -91,7 +91,7 @@ class SearchLayers:
         )
         if block > 1 or not same:
             return np.ones(len(cells), bool)
-        return np.asarray(self._newest.costs[cells[:, 1], cells[:, 0]] != OBSTACLE)
+        return np.asarray(self._newest.ground[cells[:, 1], cells[:, 0]] != OBSTACLE)
 
     def _line(self, name: str, points: Floats, colour: Colour) -> None:
         metres = self._grid.to_metres(points)
