@@ -5,11 +5,12 @@ import platform
 import warnings
 from pathlib import Path
 
-from benchmark import features, maps, node, player, searches, updates
+from benchmark import features, maps, node, player, searches, updates, vehicles
 
 SECTIONS = {
     "searches": searches.run,
     "updates": updates.run,
+    "vehicles": vehicles.run,
     "node": node.run,
     "features": features.run,
     "player": player.run,

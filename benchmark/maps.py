@@ -34,6 +34,7 @@ class Suite:
     robot: list[Case]  # Inflated, with unknown space blocked.
     game: list[Case]  # Only walls and free cells.
     chart: Path | None
+    paths: list[Path]
 
     @classmethod
     def load(cls, paths, count, seed, chart):
@@ -56,7 +57,7 @@ class Suite:
             }
             game = [Case(name, grid, pairs(grid, count, seed)) for name, grid in grids.items()]
         cases = [Case(name, grid, pairs(grid, count, seed)) for name, grid in robot.items()]
-        return cls([case for case in cases if case.queries], game, chart)
+        return cls([case for case in cases if case.queries], game, chart, paths)
 
     @property
     def warehouse(self):

@@ -2,7 +2,7 @@
 #   ros2 param set /grid_planner algorithm bfs
 /**:
   ros__parameters:
-    # The search to run. One of astar, dijkstra, bfs, greedy, jps, theta_star.
+    # The search to run. One of astar, dijkstra, bfs, greedy, jps, theta_star, hybrid_astar.
     algorithm: astar
     # Neighbours of a cell. One of 4, 8.
     connectivity: 8
@@ -26,6 +26,12 @@
     # The body as a polygon, in place of robot_radius. Corners in metres, as text:
     # "[[0.5, 0.3], [-0.5, 0.3], [-0.5, -0.3], [0.5, -0.3]]"
     footprint: ""
+    # Metres, for hybrid_astar; 0 turns on the spot.
+    minimum_turning_radius: 0.0
+    # Let hybrid_astar drive backwards.
+    allow_reverse: false
+    # Metres forward that a metre in reverse is worth.
+    reverse_penalty: 2.0
     # Metres around an obstacle that cost more.
     inflation_radius: 0.7
     # How fast that cost falls, per metre.
@@ -56,8 +62,12 @@
     replan: when_needed
     # Metres off its path at which a robot gets a new one.
     stray_distance: 0.5
+    # Likewise in radians off its heading, for hybrid_astar.
+    stray_angle: 0.8
     # Metres from the path's end that count as there.
     arrival_distance: 0.25
+    # Likewise in radians from its last heading, for hybrid_astar.
+    arrival_angle: 0.25
     # Seconds that a blocked service or action request waits for a newer map.
     blocked_wait: 0.0
     # Mark and clear obstacles from scans, unless on a costmap.

@@ -84,7 +84,7 @@ def theta_star(problem: Problem, setup: Setup) -> Kernel:
 @dataclass(frozen=True)
 class Algorithm:
     title: str
-    kernel: Callable[[Problem, Setup], Kernel]
+    kernel: Callable[[Problem, Setup], Kernel] | None  # None for the search over poses.
     guarantee: str
     tables: tuple[type[Table], ...] = ()  # What `prepare` builds for it, the most useful first.
     takes_guide: bool = False  # Its g is the cost model's, so a search from the goal bounds h.
@@ -93,6 +93,11 @@ class Algorithm:
     needs_diagonals: bool = False
     any_angle: bool = False  # Its path holds only the cells at which it turns.
     ranks_by: str = "f"  # Which of a trace's f, g and h orders its open list.
+
+    @property
+    def over_poses(self) -> bool:
+        """Whether it plans for the body and its heading, where the others plan for a disc."""
+        return self.kernel is None
 
     @property
     def figures(self) -> str:
@@ -118,6 +123,7 @@ ALGORITHMS = {
     "theta_star": Algorithm(
         "Theta*", theta_star, "any angle", needs_diagonals=True, any_angle=True
     ),
+    "hybrid_astar": Algorithm("Hybrid A*", None, "drivable", needs_diagonals=True),
 }
 
 DEFAULT_PLANNER = "GridBased"  # Nav2's usual planner_id.

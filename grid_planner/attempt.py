@@ -56,7 +56,7 @@ class Attempt:
     @property
     def smoothed(self) -> bool:
         """Whether there is a plan whose poses leave the path that the search found."""
-        return self.plan is not None and self.snapshot.settings.smooth
+        return bool(self.plan and self.snapshot.settings.smooth and not self.plan.has_headings)
 
     @property
     def searched_length(self) -> float:

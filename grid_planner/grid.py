@@ -174,6 +174,13 @@ class Grid:
             metres[..., axis] += self.origin[axis]
         return metres
 
+    def poses_to_cells(self, poses: ArrayLike) -> Floats:
+        """`to_cells` for poses (..., 2 or 3). A yaw is then measured from the grid's own x axis."""
+        moved = np.array(poses, float)
+        moved[..., :2] = self.to_cells(moved[..., :2])
+        moved[..., 2:] -= self.origin[2]
+        return moved
+
     def centres(self, cells: ArrayLike) -> Floats:
         """The centres in metres of (column, row) cells."""
         return self.to_metres(centred(cells))

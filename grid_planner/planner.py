@@ -128,6 +128,8 @@ class Planner:
     def search(self, start: Cell, goal: Cell, *, cancel: Event | None = None) -> Search:
         """The path of cells between two passable (column, row) cells, with no smoothing.
 
+        `hybrid_astar` drives from centre to centre with any headings, and gives the cells crossed.
+
         Raises:
             PlanningError: A cell is blocked or off the map, no path joins them, time ran out, or
                 `cancel` was set.
@@ -178,7 +180,8 @@ class Planner:
         Args:
             start: (x, y) or (x, y, yaw) in the map's frame, in metres and radians.
             goal: Likewise. If the robot does not fit there, it moves by up to `tolerance`.
-            via: Waypoints to pass, in order.
+            via: Waypoints to pass, in order. `hybrid_astar` keeps to the yaw of every pose that has
+                one, and leaves the others free.
             previous: An earlier plan to the same places. Its side of each obstacle is kept, unless
                 that is blocked or beaten by `replan_margin`.
             cancel: Setting it from another thread ends the call.

@@ -9,6 +9,7 @@ from typing import Any
 from grid_planner.costmap import CostMap
 from grid_planner.grid import Floats, Ints
 from grid_planner.path.side import Route
+from grid_planner.search.pose_searcher import PoseProblem
 from grid_planner.search.searcher import Aids, Search
 
 Pose = Sequence[float]  # (x, y) or (x, y, yaw), in metres and radians.
@@ -34,7 +35,8 @@ class Plan:
     """A path to follow. A notebook shows it on its map.
 
     Attributes:
-        poses: N×3 (x, y, yaw) in the map's frame, in metres and radians.
+        poses: N×3 (x, y, yaw) in the map's frame, in metres and radians. From
+            `hybrid_astar`, yaw is the body's heading, so it points against the motion in reverse.
         length: Of the poses, in metres.
         notes: What the user should know, such as that the goal was moved.
         cells: M×2 (column, row), before smoothing.
@@ -60,6 +62,14 @@ class Plan:
     _aids: Aids = field(repr=False)  # Of the last search.
     _way_out: tuple[int, int] = field(repr=False)  # Its number of segments, and its intrusion.
     _map: MapLink = field(repr=False, default_factory=MapLink)
+    # From the search over poses: its last problem, and the poses of each leg.
+    _problem: PoseProblem | None = field(default=None, repr=False)
+    _courses: dict[object, Floats] = field(default_factory=dict, repr=False)
+
+    @property
+    def has_headings(self) -> bool:
+        """Whether each yaw is the body's heading, as from `hybrid_astar`, and not the path's."""
+        return self._problem is not None
 
     def _repr_png_(self) -> bytes | None:
         from grid_planner.render.notebook import picture_of_plan

@@ -124,13 +124,20 @@ class SearchSettings(Options):
 
 @dataclass(frozen=True)
 class RobotSettings(Options):
-    """The robot's body."""
+    """The robot's body, and how it moves."""
 
     robot_radius: float = option(
         0.22, "Metres from the robot's centre to its furthest part.", (0, 100)
     )
     footprint: str = option(
         "", "The body as a polygon, in place of robot_radius.", form=FORM, tidy=check_footprint
+    )
+    minimum_turning_radius: float = option(
+        0.0, "Metres, for hybrid_astar; 0 turns on the spot.", (0, 100)
+    )
+    allow_reverse: bool = option(False, "Let hybrid_astar drive backwards.")
+    reverse_penalty: float = option(
+        2.0, "Metres forward that a metre in reverse is worth.", (1, 100)
     )
 
 

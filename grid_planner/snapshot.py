@@ -3,12 +3,14 @@
 import math
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from threading import Event
 from typing import Any
 
 import numpy as np
 
 from grid_planner.costmap import CostMap
+from grid_planner.drive import is_drivable, plan_drive, retrace_drive
 from grid_planner.errors import GoalOutsideMap, InputError, PlanningError, StartOutsideMap
 from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.tables import Tables
@@ -111,6 +113,8 @@ class Snapshot:
 
     def retrace(self, plan: Plan, cancel: Event | None = None) -> Trace:
         """The last search of a plan that this snapshot made, run again and recorded."""
+        if plan.has_headings:
+            return retrace_drive(self._searcher.poses, plan, Deadline(cancel=cancel))
         searcher = plan._aids.applied_to(self._searcher)
         start, goal = plan.search.cells[[0, -1]].tolist()
         return searcher.trace(start, goal, Deadline(cancel=cancel))
@@ -118,8 +122,11 @@ class Snapshot:
     def is_clear(self, plan: Plan, position: Pose | None = None) -> bool:
         """Whether a plan is safe on this map: all of it, or from where it is nearest to (x, y).
 
-        Its way out of a tight start counts as safe while it overlaps no more than it did.
+        Its way out of a tight start counts as safe while it overlaps no more than it did. For a
+        plan that `has_headings`, the whole body is checked, and a yaw in `position` counts too.
         """
+        if plan.has_headings:
+            return is_drivable(self._searcher.poses, plan, position)
         points, first = self.grid.to_cells(plan.poses[:, :2]), 0
         if position is not None:
             # A path may pass one place twice, so take the first pass that is about as near as any.
@@ -148,13 +155,20 @@ class Snapshot:
         deadline = Deadline(settings.max_planning_time, cancel)
         via, previous = query.via, query.previous
         start, goal = check_pose("start", query.start), check_pose("goal", query.goal)
-        stops = [*(check_pose("waypoint", pose)[:2] for pose in via), goal[:2]]
+        poses = [*(check_pose("waypoint", pose) for pose in via), goal]
+        stops = [pose[:2] for pose in poses]
         here = _locate(grid, start, "the start", StartOutsideMap)
         names = [*(f"waypoint {number + 1}" for number in range(len(via))), "the goal"]
         targets = [
             _locate(grid, stop, name, GoalOutsideMap)
             for stop, name in zip(stops, names, strict=True)
         ]
+        if searcher.algorithm.over_poses:
+            plan = plan_drive(searcher.poses, start, poses, names, previous, deadline)
+            notes = [*searcher.notes(), *plan.notes]
+            if searcher.costmap.has_unknown and settings.allow_unknown:
+                notes += _on_unknown(grid, grid.to_cells(plan.poses[:, :2]))
+            return replace(plan, notes=notes, seconds=time.perf_counter() - began)
 
         # Counted from the end, a stop keeps its key as the earlier ones are passed.
         keys = [(stop, len(stops) - number) for number, stop in enumerate(stops)]
@@ -175,8 +189,8 @@ class Snapshot:
             yaws[-1] = goal[2]
 
         notes = [*searcher.notes(), *(note for leg in legs for note in leg.notes)]
-        if searcher.costmap.has_unknown and (metres := _unknown_metres(grid, points)):
-            notes.append(f"the path crosses {metres:.2f} m of unknown space")
+        if searcher.costmap.has_unknown:
+            notes += _on_unknown(grid, points)
         way_out = points[: legs[0].way_out + 1]
         return Plan(
             poses=np.column_stack([xy, yaws]),
@@ -219,12 +233,16 @@ def _locate(grid: Grid, pose: Pose, name: str, error: type[PlanningError]) -> Fl
     return point
 
 
-def _unknown_metres(grid: Grid, points: Floats) -> float:
-    """Each half of a segment counts by the cell in its middle, which is exact for cell steps."""
+def _on_unknown(grid: Grid, points: Floats) -> list[str]:
+    """A note on the length of a path that lies on unknown ground, if any does.
+
+    Each half of a segment counts by the cell in its middle, which is exact for cell steps.
+    """
     (x, y), (dx, dy) = points[:-1].T, (points[1:] - points[:-1]).T
     first, second = (
         grid.data[(y + dy * share).astype(np.intp), (x + dx * share).astype(np.intp)] == UNKNOWN
         for share in (0.25, 0.75)
     )
     lengths = shape.lengths(points)
-    return float(lengths[first].sum() + lengths[second].sum()) / 2 * grid.resolution
+    metres = float(lengths[first].sum() + lengths[second].sum()) / 2 * grid.resolution
+    return [f"the path crosses {metres:.2f} m of unknown space"] if metres else []

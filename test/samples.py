@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from grid_planner import Grid, Planner, PlanningError
+from grid_planner.algorithms import ALGORITHMS
 
+OVER_CELLS = [name for name, algorithm in ALGORITHMS.items() if not algorithm.over_poses]
 ROOT = Path(__file__).parents[1]
 PUBLIC_MAPS = Path(os.environ.get("GRID_PLANNER_MAPS", ROOT.parent / "shared" / "maps"))
 BARE = {"robot_radius": 0, "inflation_radius": 0, "tolerance": 0, "smooth": False}

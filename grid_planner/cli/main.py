@@ -8,6 +8,7 @@ import sys
 from typing import NoReturn
 
 from grid_planner.cli import compare, demo, nav2_tree, plan, play
+from grid_planner.cli.request import with_yaws_named
 from grid_planner.errors import InputError, printable
 
 COMMANDS = {"plan": plan, "compare": compare, "play": play, "demo": demo, "nav2-tree": nav2_tree}
@@ -39,7 +40,7 @@ def main() -> int:
     """Run the command that `sys.argv` gives, and return its exit status."""
     try:
         try:
-            return _run(parser().parse_args())
+            return _run(parser().parse_args(with_yaws_named(sys.argv[1:])))
         finally:
             print(end="", flush=True)  # Meet a closed pipe here, and not while Python exits.
     except KeyboardInterrupt:

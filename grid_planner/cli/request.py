@@ -1,8 +1,9 @@
 """The arguments that `plan`, `compare` and `play` share: a map, two points and the settings."""
 
 import argparse
+import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -52,8 +53,20 @@ def add_map(parser: argparse.ArgumentParser, optional: bool = False) -> None:
             nargs=2,
             type=float,
             metavar=("X", "Y"),
-            help=f"in metres (default: a maze's {mark})",
+            help=f"in metres, and optionally a yaw in radians (default: a maze's {mark})",
         )
+        parser.add_argument(f"--{end}-yaw", type=float, metavar="YAW", help="that yaw by itself")
+
+
+def with_yaws_named(words: Sequence[str]) -> list[str]:
+    """Rewrite `--start X Y YAW`. Given two or more values, argparse would take the map as well."""
+    named = list(words)
+    for index, (flag, word) in enumerate(zip(words, words[3:], strict=False), 3):
+        if flag in ("--start", "--goal") and re.fullmatch(
+            r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", word
+        ):
+            named[index] = f"{flag}-yaw={word}"
+    return named
 
 
 def add_settings(parser: argparse.ArgumentParser, without: str = "", **defaults: Any) -> None:
@@ -157,9 +170,13 @@ def keepout(arguments: argparse.Namespace, grid: Grid) -> Grid | None:
 
 def ends(arguments: argparse.Namespace, found: MapFile) -> list[Pose | None]:
     """The start and the goal in metres, from the flags or else from the map's marks."""
-    return [
+    places = (
         given or (None if mark is None else found.grid.centres(mark).tolist())
         for given, mark in ((arguments.start, found.start), (arguments.goal, found.goal))
+    )
+    return [
+        place if place is None or yaw is None else [*place, yaw]
+        for place, yaw in zip(places, (arguments.start_yaw, arguments.goal_yaw), strict=True)
     ]
 
 

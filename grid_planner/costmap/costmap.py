@@ -1,6 +1,7 @@
 """A map with its costs and regions."""
 
 import copy
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +11,17 @@ from numpy.typing import NDArray
 from grid_planner.costmap.model import AS_PUBLISHED, CostModel
 from grid_planner.graph.regions import Passable, Regions
 from grid_planner.graph.versions import Version
-from grid_planner.grid import UNKNOWN, Grid, Ints, Mask, Patch, Window, grown
+from grid_planner.grid import (
+    UNKNOWN,
+    Floats,
+    Grid,
+    Ints,
+    Mask,
+    Patch,
+    Window,
+    cell_of,
+    grown,
+)
 from grid_planner.kernels import (
     INSCRIBED,
     MAX_COST,
@@ -114,6 +125,15 @@ class CostMap:
 
     def passable(self, rows: slice, columns: slice) -> Mask:
         return self.are_passable(self.ground[rows, columns])
+
+    def nearest_passable(self, point: Floats, reach: float) -> Ints:
+        """The passable (column, row) cells with their centres within reach, nearest first."""
+        rows, columns = self.grid.window(cell_of(point), math.ceil(reach))
+        cells: Ints = np.argwhere(self.passable(rows, columns))[:, ::-1]
+        cells = np.add(cells, (columns.start, rows.start))
+        distances = np.hypot(*(cells + 0.5 - point).T)
+        order = np.argsort(distances, kind="stable")
+        return cells[order[: np.count_nonzero(distances <= reach + 1e-9)]]
 
     def index(self, column: Any, row: Any) -> Any:
         """The index in `bordered` of a cell, or of arrays of cells."""

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from grid_planner.algorithms import ALGORITHMS
 from grid_planner.errors import InputError
 from grid_planner.grid import OCCUPIED, UNKNOWN, Grid, Mask
 from grid_planner.kernels import (
@@ -49,8 +50,9 @@ class CostModel:
         inflated = settings.map_type == "costmap"
         radius, outline = settings.robot_radius, Outline.of(settings.footprint)
         if outline:
-            # On a costmap, Nav2's controller sees to the rest of the body, as it does for NavFn.
-            radius = outline.inscribed_radius if inflated else outline.enclosing_radius
+            # The rest of the body is left to the search over poses or, as for NavFn, to Nav2.
+            is_checked = inflated or ALGORITHMS[settings.algorithm].over_poses
+            radius = outline.inscribed_radius if is_checked else outline.enclosing_radius
         metres = max(radius, settings.inflation_radius)
         if inflated:
             metres = radius if outline else 0

@@ -5,7 +5,7 @@ import time
 from threading import Event
 
 from grid_planner.errors import Cancelled, Timeout
-from grid_planner.kernels import Kernel
+from grid_planner.kernels import HybridAStar, Kernel
 
 SLICE = 2**16  # Expansions between checks: a few milliseconds.
 
@@ -23,7 +23,7 @@ class Deadline:
         if time.monotonic() > self._end:
             raise Timeout(f"no path was found within max_planning_time ({self._seconds:g} s)")
 
-    def run(self, kernel: Kernel, most: float = math.inf) -> bool:
+    def run(self, kernel: Kernel | HybridAStar, most: float = math.inf) -> bool:
         """Run a search to its end, or for about `most` expansions. True if it has ended.
 
         Raises `Cancelled` or `Timeout`.

@@ -12,11 +12,15 @@ if find_spec(f"{__name__}.grid_graph").origin.endswith(".py"):
         "Run `make setup`, `pip install .` or `colcon build`, and import the package from there."
     )
 
+from grid_planner.kernels.course import FREE_GEAR, Course
 from grid_planner.kernels.geometry.clearance import squared_clearance
 from grid_planner.kernels.geometry.corridor import grow_corridor
+from grid_planner.kernels.geometry.curves import Curves
 from grid_planner.kernels.geometry.differences import changed_windows
 from grid_planner.kernels.geometry.dilation import dilate
 from grid_planner.kernels.geometry.disc import Disc
+from grid_planner.kernels.geometry.footprint import Footprint
+from grid_planner.kernels.geometry.obstacles import Obstacles
 from grid_planner.kernels.geometry.polyline import Polyline
 from grid_planner.kernels.geometry.runs import fill_runs, label_runs
 from grid_planner.kernels.geometry.sight import cells_along, segment_costs
@@ -31,11 +35,15 @@ from grid_planner.kernels.grid_graph import (
 from grid_planner.kernels.search.a_star import AStar
 from grid_planner.kernels.search.batched import BatchedAStar
 from grid_planner.kernels.search.breadth_first import BreadthFirst
+from grid_planner.kernels.search.coarse_flood import CoarseFlood
 from grid_planner.kernels.search.cost_to_go import CostToGo
 from grid_planner.kernels.search.greedy import Greedy
 from grid_planner.kernels.search.heuristic import LANDMARK_SCALE, Heuristic, Metric
+from grid_planner.kernels.search.hybrid_astar import HybridAStar
 from grid_planner.kernels.search.jump_point import JumpPoint, Jumps
 from grid_planner.kernels.search.kernel import Kernel, Problem
+from grid_planner.kernels.search.pose_tree import PoseTree
 from grid_planner.kernels.search.recorder import Recorder
 from grid_planner.kernels.search.theta_star import ThetaStar
 from grid_planner.kernels.search.workspace import Workspace
+from grid_planner.kernels.vehicle import Vehicle

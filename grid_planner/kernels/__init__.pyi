@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import Any
 
@@ -12,6 +12,7 @@ INSCRIBED: int
 OBSTACLE: int
 NO_INFORMATION: int
 LANDMARK_SCALE: int
+FREE_GEAR: int
 
 class GridGraph:
     bordered: NDArray[np.uint8]
@@ -133,6 +134,85 @@ class Polyline:
     def points(self) -> NDArray[np.float64]: ...
     def drop_vertices(self, slack: float = ...) -> None: ...
     def cut_corners(self, least_turn: float, slack: float = ...) -> None: ...
+
+class Obstacles:
+    nbytes: int
+    def __init__(self, solid: NDArray[np.bool_]) -> None: ...
+
+class Footprint:
+    reach: float
+    def __init__(
+        self, obstacles: Obstacles, corners: NDArray[np.float64], radius: float
+    ) -> None: ...
+    def fits(self, x: float, y: float, yaw: float) -> bool: ...
+    def cells_under(
+        self, x: float, y: float, yaw: float
+    ) -> tuple[NDArray[np.intp], NDArray[np.float64]]: ...
+
+class Curves:
+    def __init__(self, reverse_penalty: float) -> None: ...
+    def between(
+        self, start: tuple[float, ...], end: tuple[float, ...], radius: float, reverses: bool
+    ) -> list[list[tuple[float, float]]]: ...
+
+class Vehicle:
+    stop_cost: float
+    def __init__(
+        self,
+        graph: GridGraph,
+        body: Footprint,
+        step: float,
+        radius: float,
+        reverse_penalty: float,
+        snug: bool,
+    ) -> None: ...
+    def can_drive(self, poses: NDArray[np.float64]) -> bool: ...
+
+class Course:
+    cost: float
+    def __init__(
+        self,
+        vehicle: Vehicle,
+        start: tuple[float, ...],
+        gear: int = ...,
+        moves: Iterable[tuple[float, float]] = ...,
+    ) -> None: ...
+    @staticmethod
+    def through(vehicle: Vehicle, poses: NDArray[np.float64], gear: int = ...) -> Course: ...
+    @staticmethod
+    def joining(
+        vehicle: Vehicle, start: tuple[float, ...], end: tuple[float, ...], before: int, beyond: int
+    ) -> tuple[Course, float] | None: ...
+    def costs(self) -> NDArray[np.float64]: ...
+    def shortened(self, span: float, free_start: bool, free_end: bool) -> Course: ...
+    def poses(self) -> NDArray[np.float64]: ...
+
+class CoarseFlood(BatchedAStar):
+    def __init__(
+        self, graph: GridGraph, scale: float, workspace: Workspace, source: int, target: int
+    ) -> None: ...
+
+class PoseTree:
+    is_spent: bool
+    furthest: tuple[float, float]
+    def __init__(self, direction: int, roots: NDArray[np.float64], flood: CoarseFlood) -> None: ...
+    def poses(self) -> NDArray[np.float64]: ...
+
+class HybridAStar:
+    expanded: int
+    cost: float
+    def __init__(
+        self,
+        vehicle: Vehicle,
+        forward: PoseTree,
+        backward: PoseTree,
+        weight: float,
+        level: int,
+        limit: int,
+        recorder: Recorder | None = ...,
+    ) -> None: ...
+    def advance(self, work: int) -> bool: ...
+    def course(self) -> tuple[Course, int, int]: ...
 
 def segment_costs(graph: GridGraph, points: NDArray[np.float64]) -> NDArray[np.float64]: ...
 def cells_along(graph: GridGraph, points: ArrayLike) -> NDArray[np.intp]: ...

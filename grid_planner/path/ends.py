@@ -12,7 +12,7 @@ from grid_planner.grid import Floats, Ints, cell_of, centred, place
 from grid_planner.kernels import INSCRIBED, NO_INFORMATION, OBSTACLE, Disc, cells_along
 from grid_planner.path import shape
 from grid_planner.path.escape import step_off, ways_out
-from grid_planner.path.tolerance import move_goal, nearest_passable
+from grid_planner.path.tolerance import move_goal
 from grid_planner.search.explain import Disconnected
 from grid_planner.search.searcher import Searcher
 
@@ -119,7 +119,7 @@ def _links(searcher: Searcher, point: Floats) -> list[Link]:
     if not disc.is_clear([point]):
         return []
     links: dict[int, Link] = {}
-    for cell in nearest_passable(costmap, point, 2 * disc.radius + 2)[:MOST_LINKS]:
+    for cell in costmap.nearest_passable(point, 2 * disc.radius + 2)[:MOST_LINKS]:
         points = np.array([point, centred(cell)])
         if disc.is_clear(points):
             link = _link(points, costmap.cells(cells_along(disc.graph, points)))

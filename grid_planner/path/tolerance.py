@@ -33,29 +33,17 @@ def move_goal(
     crate, so the place nearest to the goal is always behind it, and the robot would circle it.
     """
     costmap, disc = searcher.costmap, searcher.disc
-    for cell in _in_sight(costmap, goal, reach, reach, regions, deadline, old_end):
+    for cell in in_sight(costmap, goal, reach, reach, regions, deadline, old_end):
         return centred(cell)
     if disc.radius and reach:
-        for cell in islice(_in_sight(costmap, goal, reach + 1.5, reach, regions, deadline), 8):
+        for cell in islice(in_sight(costmap, goal, reach + 1.5, reach, regions, deadline), 8):
             point = _nearest_fit(disc, centred(cell), goal)
             if math.dist(point, goal) <= reach:
                 return point
     return None
 
 
-def nearest_passable(costmap: CostMap, point: Floats, reach: float) -> Ints:
-    """The passable (column, row) cells with their centres within reach, nearest first."""
-    rows, columns = costmap.grid.window(cell_of(point), math.ceil(reach))
-    cells: Ints = np.argwhere(costmap.passable(rows, columns))[:, ::-1] + (
-        columns.start,
-        rows.start,
-    )
-    distances = np.hypot(*(cells + 0.5 - point).T)
-    order = np.argsort(distances, kind="stable")
-    return cells[order[: np.count_nonzero(distances <= reach + 1e-9)]]
-
-
-def _in_sight(
+def in_sight(
     costmap: CostMap,
     goal: Floats,
     reach: float,
@@ -65,7 +53,7 @@ def _in_sight(
     near: Floats | None = None,
 ) -> Iterator[Ints]:
     """The passable cells within reach that no wall hides: those of `regions` first, by distance."""
-    cells = nearest_passable(costmap, goal, reach)
+    cells = costmap.nearest_passable(goal, reach)
     if not len(cells):
         return
     if near is not None:

@@ -30,7 +30,7 @@ FAULTY = (248, 190, 200)
 # By the cost of a terrain, how much of its colour is washed over whatever else a cell shows.
 WASH = np.append([0, 0], np.linspace(0.2, 0.66, 8))
 # One for each algorithm of a comparison, in turn.
-SERIES = [(213, 94, 0), (0, 114, 178), (0, 158, 115), (204, 121, 167), (230, 159, 0), INK]
+SERIES = [(213, 94, 0), (0, 114, 178), (0, 158, 115), (204, 121, 167), (230, 159, 0), INK, ROUTE]
 
 
 def blend(first: Colour, last: Colour, shares: ArrayLike) -> NDArray[np.uint8]:

@@ -1,9 +1,11 @@
 """Running the configured algorithm on a cost map."""
 
 import copy
+import math
 import weakref
 from collections import deque
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from grid_planner.algorithms import ALGORITHMS, SMALL_MAP, Setup, grid_metric
@@ -24,6 +26,9 @@ from grid_planner.grid import Cell, Floats, Ints, Window
 from grid_planner.kernels import Disc, GridGraph, Metric, Problem, Recorder, Workspace
 from grid_planner.search.explain import Disconnected
 from grid_planner.search.heuristic_check import HeuristicCheck, check_heuristic
+from grid_planner.search.pose_searcher import PoseProblem, PoseSearcher, all_round
+from grid_planner.search.pose_trace import cells_of, trace_poses
+from grid_planner.search.stuck import failure
 from grid_planner.search.trace import Trace
 from grid_planner.settings import Settings
 
@@ -83,6 +88,7 @@ class Searcher:
         self._workspaces: list[Workspace] = old._workspaces if old else []
         self._goal_trees: deque[GoalTree] = old._goal_trees if old else deque(maxlen=GOAL_TREES)
         self._goal_tree: GoalTree | None = None
+        self._coarse_workspaces: list[Workspace] = old._coarse_workspaces if old else []
 
         automatic = settings.heuristic == "auto"
         self._budget = settings.table_memory * 10**6
@@ -101,6 +107,11 @@ class Searcher:
         self._setup = Setup(
             metric, settings.heuristic_weight, self.usable_tables, self.disc, function=function
         )
+
+    @cached_property
+    def poses(self) -> PoseSearcher:
+        """The search over poses on the same map."""
+        return PoseSearcher(self.costmap, self.graph, self.settings, self._coarse_workspaces)
 
     @property
     def lacks_tables(self) -> bool:
@@ -159,6 +170,8 @@ class Searcher:
     def search(
         self, start: Cell, goal: Cell, deadline: Deadline, recorder: Recorder | None = None
     ) -> Search:
+        if self.algorithm.kernel is None:
+            return self._search_poses(self._between_centres(start, goal), deadline)
         source, target = self._index("start", start), self._index("goal", goal)
         if has_regions := self.costmap.has_regions:
             self._check_regions(start, goal)
@@ -184,6 +197,8 @@ class Searcher:
         return search
 
     def trace(self, start: Cell, goal: Cell, deadline: Deadline) -> Trace:
+        if self.algorithm.over_poses:
+            return trace_poses(self.poses, self._between_centres(start, goal), deadline)
         recorder = Recorder()
         path, cost, _ = self.search(start, goal, deadline, recorder)
         return Trace.read(recorder, self.costmap, self.algorithm, path, cost)
@@ -207,13 +222,33 @@ class Searcher:
     def notes(self) -> list[str]:
         """Where the map or the settings are not taken at face value."""
         notes, connectivity = [], self.graph.connectivity
-        if connectivity != self.settings.connectivity:
+        if self.algorithm.over_poses:
+            connectivity = 0  # It has no neighbours, and a heuristic of its own.
+        elif connectivity != self.settings.connectivity:
             notes.append(f"{self.settings.algorithm} always uses 8 neighbours")
         if self.algorithm.informed and self._setup.metric == Metric.MANHATTAN and connectivity == 8:
             notes.append("manhattan overestimates with 8 neighbours, so a better path may exist")
+        if self.settings.minimum_turning_radius and not self.algorithm.over_poses:
+            notes.append("only hybrid_astar keeps to minimum_turning_radius")
         if self.costmap.model.binary:
             notes.append("the map is binary, so 1 or True is taken as an obstacle")
         return notes
+
+    def _between_centres(self, start: Cell, goal: Cell) -> PoseProblem:
+        """From one cell's centre to another's, with any heading at which the body fits there."""
+        bearing, roots = math.atan2(goal[1] - start[1], goal[0] - start[0]), []
+        for end, cell in (("start", start), ("goal", goal)):
+            self._index(end, cell)
+            roots.append(self.poses.roots(cell[0] + 0.5, cell[1] + 0.5, all_round(bearing)))
+            if not len(roots[-1]):
+                raise END_ERRORS[end][1](f"the body does not fit on the {end} cell {cell}")
+        return PoseProblem(roots[0], roots[1], free_start=True, free_goal=True)
+
+    def _search_poses(self, problem: PoseProblem, deadline: Deadline) -> Search:
+        outcome = self.poses.search(problem, deadline)
+        if outcome is None or outcome.course is None:
+            raise failure(self.poses, problem, outcome)
+        return Search(cells_of(outcome.course.poses()), outcome.course.cost, outcome.steps)
 
     def _index(self, end: str, cell: Cell) -> int:
         """The index in the graph of the start or the goal, which must be passable."""

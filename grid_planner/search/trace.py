@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from grid_planner.algorithms import Algorithm
 from grid_planner.costmap import CostMap
-from grid_planner.grid import Ints
+from grid_planner.grid import Floats, Ints
 from grid_planner.kernels import Recorder
 
 
@@ -40,6 +40,19 @@ class Events:
 
 
 @dataclass(frozen=True, eq=False)
+class Tree:
+    """The poses (x, y, yaw) of a search over poses, in cell lengths from the grid's origin.
+
+    `poses` has one for each closing, which an arc joins to the one numbered in `parents`. A root
+    is its own parent. `path` has the poses of the path.
+    """
+
+    poses: Floats
+    parents: Ints
+    path: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class Trace:
     """Every opening and closing of one search, the path that it found, and the map it ran on.
 
@@ -53,6 +66,7 @@ class Trace:
     path: Ints
     cost: float
     costmap: CostMap = field(repr=False)
+    tree: Tree | None = field(default=None, repr=False)  # From `hybrid_astar` only.
 
     @classmethod
     def read(

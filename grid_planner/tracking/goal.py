@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from enum import IntEnum
 
+from grid_planner.algorithms import ALGORITHMS
 from grid_planner.attempt import Attempt
 from grid_planner.errors import Timeout
 from grid_planner.query import Plan, Query
@@ -47,7 +48,7 @@ class Goal:
         """Why to search now. `path` is this goal's, if that is on `plan`."""
         if self.arrived or settings.replan == "never" or self.last is None:
             return self.due
-        if self._has_strayed(self.last, robot, path, settings.stray_distance):
+        if self._has_strayed(self.last, robot, path, settings):
             return max(self.due, Purpose.REPLACE)
         if revision.snapshot and revision.snapshot.costmap is not self.last.snapshot.costmap:
             return max(self.due, Purpose.IMPROVE)
@@ -56,14 +57,21 @@ class Goal:
     def query(self, robot: Planar, purpose: Purpose, settings: TrackingSettings) -> Query:
         if self.arrived and self.asked:
             return self.asked
-        keeps_route = purpose < Purpose.RESTART and settings.replan != "always"
+        # Searching afresh halfway through a manoeuvre could undo it, so a vehicle never does.
+        is_vehicle = self.route is not None and self.route.has_headings
+        keeps_route = purpose < Purpose.RESTART and (settings.replan != "always" or is_vehicle)
         return Query(robot, (self.pose,), self.route if keeps_route else None)
 
     @staticmethod
-    def _has_strayed(last: Attempt, robot: Planar, path: PublishedPath | None, far: float) -> bool:
+    def _has_strayed(
+        last: Attempt, robot: Planar, path: PublishedPath | None, settings: TrackingSettings
+    ) -> bool:
         """From the path or, after a failure, from where that search began."""
-        moved = math.dist(robot[:2], last.query.start[:2])
+        far, start = settings.stray_distance, last.query.start
+        moved = math.dist(robot[:2], start[:2])
+        if ALGORITHMS[last.snapshot.settings.algorithm].over_poses:
+            moved += far * abs(math.remainder(robot[2] - start[2], math.tau)) / settings.stray_angle
         # A robot with no path has stopped, so a small move counts. But a timeout is slow to repeat.
         if moved <= (far if isinstance(last.result, Timeout) else min(far, RETRY_DISTANCE)):
             return False
-        return path is None or path.distance_from(robot) > far
+        return path is None or path.is_left_by(robot, far, settings.stray_angle)

@@ -25,8 +25,14 @@ class TrackingSettings(Options):
     stray_distance: float = option(
         0.5, "Metres off its path at which a robot gets a new one.", (0.01, 100)
     )
+    stray_angle: float = option(
+        0.8, "Likewise in radians off its heading, for hybrid_astar.", (0.01, 3.15)
+    )
     arrival_distance: float = option(
         0.25, "Metres from the path's end that count as there.", (0, 100)
+    )
+    arrival_angle: float = option(
+        0.25, "Likewise in radians from its last heading, for hybrid_astar.", (0, 3.15)
     )
     blocked_wait: float = option(
         0.0, "Seconds that a blocked service or action request waits for a newer map.", (0, 60)

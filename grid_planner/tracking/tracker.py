@@ -211,8 +211,8 @@ class Tracker:
         path, robot = self.path, self._located()
         if not (path and robot and robot.drives and robot.frame == path.frame):
             return
-        near = self._settings.arrival_distance
-        if self.status.state is State.FOLLOWING and path.ends_within(near, robot.pose):
+        near = self._settings.arrival_distance, self._settings.arrival_angle
+        if self.status.state is State.FOLLOWING and path.ends_within(*near, robot.pose):
             self._stop_search()
             if self._goal:
                 self._goal.arrived, self._goal.due = True, Purpose.NONE

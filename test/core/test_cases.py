@@ -5,7 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
-from samples import as_costmap, bare, failure_of, grid_with, plan_cells
+from samples import OVER_CELLS, as_costmap, bare, failure_of, grid_with, plan_cells
 
 from grid_planner import Grid, Planner, PlanningError
 from grid_planner.algorithms import ALGORITHMS
@@ -14,7 +14,7 @@ ALL = slice(None)
 every_algorithm = pytest.mark.parametrize("algorithm", ALGORITHMS)
 
 
-@every_algorithm
+@pytest.mark.parametrize("algorithm", OVER_CELLS)
 def test_one_cell_corridor(algorithm):
     grid = grid_with(7, 7, fill=100)
     grid.data[1, 1:6] = grid.data[1:6, 5] = 0
@@ -23,7 +23,7 @@ def test_one_cell_corridor(algorithm):
     assert plan_cells(planner, (5, 5), (1, 1)).length == pytest.approx(8)
 
 
-@every_algorithm
+@pytest.mark.parametrize("algorithm", OVER_CELLS)
 def test_corner_cutting(algorithm):
     planner = bare(grid_with(2, 2, [(1, 0)]), algorithm=algorithm)
     assert plan_cells(planner, (0, 0), (1, 1)).length == 2
@@ -80,7 +80,7 @@ def test_goal_heading():
     assert planner.plan((1.5, 1.5), (8.5, 1.5, math.pi / 2)).poses[-1, 2] == 0
 
 
-@every_algorithm
+@pytest.mark.parametrize("algorithm", OVER_CELLS)
 @pytest.mark.parametrize("smooth", [False, True])
 def test_start_equals_goal(algorithm, smooth):
     plan = bare(grid_with(5, 5), algorithm=algorithm, smooth=smooth).plan(
@@ -89,7 +89,7 @@ def test_start_equals_goal(algorithm, smooth):
     assert (plan.poses.tolist(), plan.length) == ([[2.2, 3.3, 1]], 0)
 
 
-@every_algorithm
+@pytest.mark.parametrize("algorithm", OVER_CELLS)
 @pytest.mark.parametrize("smooth", [False, True])
 def test_robot_beside_a_wall(algorithm, smooth):
     grid = grid_with(20, 20, [(0, ALL)], 0.1)

@@ -8,7 +8,7 @@ import oracle
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from samples import cluttered, passable_pair, public_maps
+from samples import OVER_CELLS, cluttered, passable_pair, public_maps
 from scipy import ndimage
 
 from grid_planner import Grid, Planner, PlanningError, load_map
@@ -59,7 +59,7 @@ def assert_safe(planner, plan, start):
     assert planner.snapshot.is_clear(plan)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", OVER_CELLS)
 @given(seed=seeds)
 def test_a_path_is_safe_and_found_if_there_is_one(algorithm, seed):
     rng = np.random.default_rng(seed)
@@ -150,7 +150,7 @@ def test_the_disc_overlaps_nothing_on_public_maps(file, seed, coarsening):
     drive_through_updates(rng, grid, 2, algorithm=algorithm, **robot_settings(rng))
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", OVER_CELLS)
 @given(seed=seeds)
 def test_smoothing_costs_nothing(algorithm, seed):
     rng = np.random.default_rng(seed)

@@ -10,7 +10,7 @@ import oracle
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from samples import bare, cluttered, grid_with, passable_pair, public_maps
+from samples import OVER_CELLS, bare, cluttered, grid_with, passable_pair, public_maps
 
 from grid_planner import Grid, InputError, Planner, PlanningError, load_map
 from grid_planner.algorithms import ALGORITHMS
@@ -21,7 +21,7 @@ seeds = st.integers(0, 2**32)
 shapes = st.sampled_from([(1, 9), (7, 5), (24, 31), (140, 150), (90, 260)])
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", OVER_CELLS)
 @given(
     seed=seeds,
     shape=shapes,

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from samples import MAZES, bare, cluttered, grid_with, passable_pair
+from samples import MAZES, OVER_CELLS, bare, cluttered, grid_with, passable_pair
 
 from grid_planner import Grid, Planner, PlanningError
-from grid_planner.algorithms import ALGORITHMS
 from grid_planner.maps.text import read_maze
 from grid_planner.render.playback import ROUTE_POINTS, Playback
 
@@ -62,7 +61,7 @@ def test_teaching_mazes(algorithm, text, steps):
     assert done[goal] == steps
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", OVER_CELLS)
 @given(seed=st.integers(0, 2**32), connectivity=st.sampled_from([4, 8]))
 def test_frames_show_the_sets_as_they_were(algorithm, seed, connectivity):
     rng = np.random.default_rng(seed)

@@ -37,6 +37,8 @@ def test_each_algorithm_answers_as_the_library_does(ros):
                 "status" in layers and layers["status"][0].text.startswith(title)
             )
         )
+        if algorithm.over_poses:
+            continue
         assert len(cells_of(layers, "closed")) == plan.expanded
         assert not cells_of(layers, "open") & cells_of(layers, "closed")
         assert {"start", "goal", "path"} <= layers.keys()

@@ -68,12 +68,12 @@ class Stage:
         self.send(ev.Replan(self.revision.number + 1, afresh=True))
         self.set_map(frame=self.revision.frame)
 
-    def place_robot(self, x, y, frame="map"):
-        self.send(ev.RobotLocated((x, y, 0.0), frame))
+    def place_robot(self, x, y, frame="map", yaw=0.0):
+        self.send(ev.RobotLocated((x, y, yaw), frame))
 
-    def set_goal(self, x, y, frame="map"):
+    def set_goal(self, x, y, frame="map", yaw=0.0):
         request = next(self.requests)
-        located = ev.GoalLocated(request, (x, y, 0.0), frame)
+        located = ev.GoalLocated(request, (x, y, yaw), frame)
         self.send(ev.GoalSet(request, self.revision.number), located)
         return request
 

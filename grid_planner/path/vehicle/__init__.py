@@ -1,0 +1,1 @@
+"""A vehicle's path over poses (x, y, yaw), where yaw is the body's heading. In cell lengths."""
