@@ -5,13 +5,14 @@ import platform
 import warnings
 from pathlib import Path
 
-from benchmark import features, maps, node, player, searches, updates, vehicles
+from benchmark import features, maps, node, player, searches, sensors, updates, vehicles
 
 SECTIONS = {
     "searches": searches.run,
     "updates": updates.run,
     "vehicles": vehicles.run,
     "node": node.run,
+    "sensors": sensors.run,
     "features": features.run,
     "player": player.run,
 }

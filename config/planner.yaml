@@ -86,3 +86,5 @@
     view_y: 0.0
     # Likewise its Scale. The launch files set these three for a map file.
     view_scale: 34.0
+    # Where requests are saved, if not in the folder grid_planner of ROS's home.
+    request_folder: ""

@@ -36,6 +36,12 @@ class NoPath(PlanningError):
     # Gives the words that lead the message, if they name a layer of the map. It may be slow.
     cause: Callable[[], str] = staticmethod(str)
 
+    def __str__(self) -> str:
+        return self.cause() + super().__str__()
+
+    def __reduce__(self) -> tuple[type["NoPath"], tuple[str]]:
+        return NoPath, (str(self),)
+
 
 class Timeout(PlanningError):
     code = "timeout"

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from grid_planner.errors import InputError
 from grid_planner.graph.regions import Regions, bordered
-from grid_planner.grid import FREE, OCCUPIED, Floats, Grid, cell_of, place
+from grid_planner.grid import FREE, OCCUPIED, Floats, Grid, Mask, cell_of, place
 from grid_planner.kernels import squared_clearance
 from grid_planner.maps import MapFile, generate, read_map
 from grid_planner.path.shape import lengths
@@ -25,6 +25,11 @@ class SandboxOptions(Options):
     seed: int = option(0, "The same seed gives the same random map or maze.", (0, 2**31 - 1))
     speed: float = option(1.0, "Metres per second; 0 holds the robot still.", (0, 100))
     brush_radius: float = option(0.2, "Metres around a click that change with it.", (0, 10))
+    brush: str = option(
+        "wall", "What a click draws. A crate is not on the map.", choices=("wall", "crate")
+    )
+    crates: int = option(0, "Crates to scatter, which only the lidar sees.", (0, 1000))
+    lidar_range: float = option(4.0, "Metres that the lidar sees; 0 turns it off.", (0, 30))
 
     @property
     def kind(self) -> str:
@@ -68,7 +73,7 @@ def _terrain_as_occupancy(found: MapFile, terrain: NDArray[np.uint8]) -> MapFile
 
 
 def toggle_wall(grid: Grid, position: tuple[float, float], brush_radius: float) -> None:
-    """Erase around a click on a wall, and draw around any other."""
+    """Erase around a click on a wall, and draw around any other. Raises `InputError`."""
     point = grid.to_cells(position)
     if not grid.contains(point):
         raise InputError(f"the point {place(position)} is off the map: {grid.extent()}")
@@ -78,6 +83,19 @@ def toggle_wall(grid: Grid, position: tuple[float, float], brush_radius: float) 
     rows, columns = np.ogrid[window]
     brush = np.hypot(rows - row, columns - column) <= reach
     grid.data[window][brush] = FREE if grid.data[row, column] == OCCUPIED else OCCUPIED
+
+
+def toggle_crate(
+    grid: Grid, crates: Mask, position: tuple[float, float], brush_radius: float
+) -> Mask:
+    """The same for the cells of crates. A click on a crate takes all of that away."""
+    drawn = grid.with_data(crates * np.int8(OCCUPIED))
+    toggle_wall(drawn, position, brush_radius)
+    column, row = cell_of(grid.to_cells(position))
+    if not crates[row, column]:
+        return np.asarray(drawn.data == OCCUPIED)
+    regions = Regions(bordered(crates, False))
+    return crates & ~regions.mask(regions.of((row + 1) * (grid.width + 2) + column + 1))[1:-1, 1:-1]
 
 
 class Robot:

@@ -7,11 +7,18 @@ import signal
 import sys
 from typing import NoReturn
 
-from grid_planner.cli import compare, demo, nav2_tree, plan, play
+from grid_planner.cli import compare, demo, nav2_tree, plan, play, replay
 from grid_planner.cli.request import with_yaws_named
 from grid_planner.errors import InputError, printable
 
-COMMANDS = {"plan": plan, "compare": compare, "play": play, "demo": demo, "nav2-tree": nav2_tree}
+COMMANDS = {
+    "plan": plan,
+    "compare": compare,
+    "replay": replay,
+    "play": play,
+    "demo": demo,
+    "nav2-tree": nav2_tree,
+}
 CLOSED_PIPE = 141  # A shell's status for SIGPIPE, which Windows has no name for.
 
 

@@ -20,13 +20,21 @@ ANIMATION_SECONDS = 8
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--animate", action="store_true", help="play the search step by step")
-    parser.add_argument("--directions", action="store_true", help="print the moves, north up")
+    add_views(parser)
     request.add_arguments(parser)
 
 
+def add_views(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--animate", action="store_true", help="play the search step by step")
+    parser.add_argument("--directions", action="store_true", help="print the moves, north up")
+
+
 def run(arguments: argparse.Namespace) -> int:
-    attempt = Attempt.run(*request.read(arguments))
+    return report(Attempt.run(*request.read(arguments)), arguments)
+
+
+def report(attempt: Attempt, arguments: argparse.Namespace) -> int:
+    """Print and draw what the arguments ask for, and return the exit status."""
     moves = directions(attempt.plan.cells) if attempt.plan and arguments.directions else None
     if arguments.image:
         write_image(arguments.image, [attempt], arguments.map)

@@ -47,13 +47,18 @@ def add_map(parser: argparse.ArgumentParser, optional: bool = False) -> None:
     parser.add_argument(
         "--resolution", type=float, metavar="R", help="metres per pixel of a bare image"
     )
-    for end, mark in (("start", "S"), ("goal", "G")):
+    add_ends(parser, "a maze's S", "a maze's G")
+
+
+def add_ends(parser: argparse.ArgumentParser, start: str, goal: str) -> None:
+    """`start` and `goal` say what each is by default."""
+    for end, default in (("start", start), ("goal", goal)):
         parser.add_argument(
             f"--{end}",
             nargs=2,
             type=float,
             metavar=("X", "Y"),
-            help=f"in metres, and optionally a yaw in radians (default: a maze's {mark})",
+            help=f"in metres, and optionally a yaw in radians (default: {default})",
         )
         parser.add_argument(f"--{end}-yaw", type=float, metavar="YAW", help="that yaw by itself")
 

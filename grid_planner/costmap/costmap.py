@@ -123,6 +123,12 @@ class CostMap:
         self._find_moves(arrays, window)
         return self._graph(arrays, graph.multiplier, graph.connectivity, graph.unknown_weight)
 
+    def with_costs(self, graph: GridGraph, bordered: NDArray[np.uint8]) -> GridGraph:
+        """One of this map's graphs, over other costs of the same shape."""
+        arrays = Version([bordered, np.zeros(bordered.shape, np.uint16)])
+        self._find_moves(arrays, self.grid.whole)
+        return self._graph(arrays, graph.multiplier, graph.connectivity, graph.unknown_weight)
+
     def passable(self, rows: slice, columns: slice) -> Mask:
         return self.are_passable(self.ground[rows, columns])
 

@@ -12,6 +12,7 @@ from grid_planner.ros.inputs.stale_marks import StaleMarks
 from grid_planner.ros.outputs.path import PathPublisher
 from grid_planner.ros.outputs.reporter import Reporter
 from grid_planner.ros.support.threads import Worker
+from grid_planner.saved import SavedRequest
 from grid_planner.tracking import events as ev
 from grid_planner.tracking.errors import InternalError
 from grid_planner.tracking.settings import TrackingSettings
@@ -39,6 +40,7 @@ class Dispatcher:
         self._lock = threading.RLock()
         self._requests = count(1)
         self._reported = self._tracker.status
+        self.last_request: SavedRequest | None = None  # For `~/save_request`.
         self._stopped = False
         self._cancel_search = threading.Event()
         self._searcher = Worker("search", self.fault)
@@ -101,7 +103,10 @@ class Dispatcher:
         self._explainer.close()
 
     def _step(self, *events: ev.Event) -> None:
-        tracker = self._tracker
+        tracker, reported = self._tracker, self._tracker.last_attempt
+        for event in events:
+            if isinstance(event, ev.ActionDone) and isinstance(event.result, Attempt):
+                self.last_request = SavedRequest.of(event.result, event.frame)
         for effect in tracker.handle(time.monotonic(), *events):
             match effect:
                 case ev.Publish(plan, frame):
@@ -112,9 +117,12 @@ class Dispatcher:
                 case ev.StopSearch():
                     self._cancel_search.set()
                 case ev.Explain():
+                    self.last_request = SavedRequest.of(effect.attempt, tracker.status.frame)
                     self._explainer.submit(partial(self._explain, effect))
                 case ev.Warn(message):
                     self._reporter.warn(message)
+        if tracker.last_attempt and tracker.last_attempt is not reported:
+            self.last_request = SavedRequest.of(*tracker.last_attempt)
         if tracker.status is not self._reported:
             self._reported = tracker.status
             self._reporter.status(tracker.status, tracker.replays)

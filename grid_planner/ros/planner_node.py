@@ -29,6 +29,7 @@ from grid_planner.ros.servers.nav2 import Failures
 from grid_planner.ros.servers.plugin import PluginServer
 from grid_planner.ros.servers.pool import RequestPool
 from grid_planner.ros.servers.requests import RequestPlanner
+from grid_planner.ros.servers.saving import SaveService
 from grid_planner.ros.servers.services import Services
 from grid_planner.ros.support.options import NodeOptions, ViewSettings
 from grid_planner.ros.support.parameter_names import check_names, check_sections
@@ -86,6 +87,7 @@ class PlannerNode(SteadyNode):
         marks = StaleMarks(snapshots, reporter.warn)
         self._requests = RequestPlanner(self._locator, snapshots, self._nav2, marks, tracking)
         Services(self, self._requests, self._pool, self._dispatcher)
+        SaveService(self, self._pool, self._dispatcher, lambda: parameters.values.request_folder)
         self._failures = failures = Failures(self._dispatcher, reporter)
         self._actions = Nav2Actions(self, self._requests, self._pool, self._dispatcher, failures)
         self._plugin = PluginServer(

@@ -12,13 +12,15 @@ from std_srvs.srv import Trigger
 
 from grid_planner.errors import InputError
 from grid_planner.grid import Grid
+from grid_planner.lidar import scatter_crates
 from grid_planner.ros.controls.sandbox import SandboxControls
+from grid_planner.ros.outputs.sandbox_lidar import SandboxLidar
 from grid_planner.ros.support import convert
 from grid_planner.ros.support.parameter_names import check_names
 from grid_planner.ros.support.parameters import Parameters
 from grid_planner.ros.support.running import SteadyNode, run
 from grid_planner.ros.support.topics import LATCHED
-from grid_planner.sandbox import Robot, SandboxOptions, make_map, toggle_wall
+from grid_planner.sandbox import Robot, SandboxOptions, make_map, toggle_crate, toggle_wall
 
 try:
     import tf2_ros
@@ -27,6 +29,7 @@ except ImportError:
 
 FRAME, ROBOT_FRAME = "map", "base_link"
 TICK = 0.04  # Seconds.
+KEEP_THE_MAP = "speed", "brush_radius", "brush", "lidar_range"  # Other options start over.
 
 
 class SandboxNode(SteadyNode):
@@ -38,6 +41,7 @@ class SandboxNode(SteadyNode):
         self._tf = tf2_ros and tf2_ros.TransformBroadcaster(self)
         self._options = Parameters(self, SandboxOptions, self._configure)
         self._controls = SandboxControls(self, self._options, FRAME, self._publish_map)
+        self._lidar = SandboxLidar(self, FRAME)
         self._load(self._options.values)
         self.create_subscription(Path, "plan", self._on_plan, 1)
         self.create_subscription(PoseWithCovarianceStamped, "initialpose", self._on_estimate, 5)
@@ -49,7 +53,7 @@ class SandboxNode(SteadyNode):
 
     def _configure(self, options: SandboxOptions, names: set[str]) -> None:
         old = self._options.values
-        if options.changed(speed=old.speed, brush_radius=old.brush_radius) != old:
+        if options.changed(**{name: getattr(old, name) for name in KEEP_THE_MAP}) != old:
             self._load(options)
 
     def _load(self, options: SandboxOptions) -> None:
@@ -58,17 +62,23 @@ class SandboxNode(SteadyNode):
             self.get_logger().warning(made.warning)
         self._original = made.grid
         self._robot = Robot(*made.grid.centres(made.start or (0, 0)).tolist())
+        self._scattered = scatter_crates(
+            made.grid, options.crates, options.seed, self._robot.pose[:2]
+        )
         self._publish_pose()
         self._restore()
 
     def _restore(self) -> None:
         original = self._original
         self._grid = Grid(original.data.copy(), original.resolution, original.origin)
+        self._crates = self._scattered
+        self._lidar.start_over()
         self._publish_map()
 
     def _publish_map(self) -> None:
         self._maps.publish(convert.from_grid(self._header(), self._grid))
         self._controls.set_map(self._grid)
+        self._lidar.set_world(self._grid, self._crates)
 
     def _new_map(self, request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         seed = self._options.values.seed + 1
@@ -85,8 +95,15 @@ class SandboxNode(SteadyNode):
         try:
             self._check_frame(message.header)
             position = message.point.x, message.point.y
-            toggle_wall(self._grid, position, self._options.values.brush_radius)
-            self._publish_map()
+            options = self._options.values
+            if options.brush == "crate":
+                self._crates = toggle_crate(
+                    self._grid, self._crates, position, options.brush_radius
+                )
+                self._lidar.set_world(self._grid, self._crates)
+            else:
+                toggle_wall(self._grid, position, options.brush_radius)
+                self._publish_map()
         except InputError as error:
             self.get_logger().error(f"click refused: {error}")
 
@@ -106,10 +123,11 @@ class SandboxNode(SteadyNode):
     def _tick(self) -> None:
         before, self._ticked = self._ticked, time.monotonic()
         self._robot.drive(self._options.values.speed * min(self._ticked - before, 2 * TICK))
-        self._publish_pose()
+        on_robot = Header(frame_id=ROBOT_FRAME, stamp=self._publish_pose().stamp)
+        self._lidar.tick(on_robot, self._robot.pose, self._options.values.lidar_range)
         self._controls.tick()
 
-    def _publish_pose(self) -> None:
+    def _publish_pose(self) -> Header:
         message = Odometry(header=self._header(), child_frame_id=ROBOT_FRAME)
         message.pose.pose = pose = convert.to_pose(*self._robot.pose)
         self._odometry.publish(message)
@@ -118,6 +136,7 @@ class SandboxNode(SteadyNode):
             transform.transform.translation = Vector3(x=pose.position.x, y=pose.position.y)
             transform.transform.rotation = pose.orientation
             self._tf.sendTransform(transform)
+        return message.header
 
     def _header(self) -> Header:
         return convert.header_now(self, FRAME)

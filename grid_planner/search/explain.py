@@ -61,9 +61,6 @@ class Disconnected(NoPath):
     def __repr__(self) -> str:
         return f"NoPath({str(self)!r})"
 
-    def __reduce__(self) -> tuple[type[NoPath], tuple[str]]:
-        return NoPath, (str(self),)
-
     @property
     def gap(self) -> Gap | None:
         """The tightest gap of the widest route, if a smaller robot could get through."""

@@ -42,9 +42,6 @@ class Stuck(NoPath):
     def __repr__(self) -> str:
         return f"NoPath({str(self)!r})"
 
-    def __reduce__(self) -> tuple[type[NoPath], tuple[str]]:
-        return NoPath, (str(self),)
-
     @cached_property
     def _explanation(self) -> str:
         where, name = place(self.position), self._name

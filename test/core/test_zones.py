@@ -8,6 +8,7 @@ import pytest
 from lidar import clearance, drawn
 
 from grid_planner import Grid, InputError, Planner, PlanningError
+from grid_planner.outline import Outline
 
 ROOM = drawn([], 10, 6)
 ZONE = (4, 0, 6, 4)
@@ -187,3 +188,20 @@ def test_terrain_stays_under_a_margin_and_a_mask():
     grid = Grid(np.zeros((1, 5)), terrain=[[1, 9, 1, 1, 1]])
     planner = Planner(grid, keepout=Grid([[0]]), unknown_margin=2, robot_radius=0)
     assert planner.plan((0.5, 0.5), (4.5, 0.5)).cost == pytest.approx(12)
+
+
+@pytest.mark.parametrize("radius", [0, 0.8])
+@pytest.mark.parametrize("yaw", [0, 1.5, 3])
+def test_a_vehicle_is_led_out_and_stays_out(radius, yaw):
+    corners = [(0.5, 0.2), (-0.2, 0.2), (-0.2, -0.2), (0.5, -0.2)]
+    vehicle = {"footprint": corners, "minimum_turning_radius": radius, "algorithm": "hybrid_astar"}
+    planner = Planner(drawn([], 16, 12), keepout=mask_of((4, 2, 12, 10)), **vehicle)
+    plan = planner.plan((5.5, 6, yaw), (14, 6, 0))
+    assert "the start is in a keepout zone" in plan.notes[0]
+    assert plan.poses[[0, -1]].tolist() == [[5.5, 6, yaw], [14, 6, 0]]
+    assert abs(np.diff(np.unwrap(plan.poses[:, 2]))).max() < 0.2
+    bodies = Outline(np.array(corners)).at(plan.poses)
+    touches = [clearance([(4, 2, 12, 10)], [*body, body[0]]) == 0 for body in bodies]
+    assert touches == sorted(touches, reverse=True)
+    assert planner.snapshot.is_clear(plan)
+    assert "overlaps a keepout zone" in failure(planner, (1, 1, 0), (8, 6, 0))[1]

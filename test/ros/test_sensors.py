@@ -5,12 +5,14 @@ import math
 import numpy as np
 import pytest
 from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Point, PointStamped
 from lidar import clearance, drawn, ranges, walls_around
-from nav_msgs.msg import OccupancyGrid
+from nav_msgs.msg import OccupancyGrid, Odometry
 from rclpy.qos import qos_profile_sensor_data
 from rig import occupancy, poses_of
 from scanner import ANGLES, Scanner, scan_message
 from std_msgs.msg import Header
+from visualization_msgs.msg import MarkerArray
 
 from grid_planner import Grid
 from grid_planner.ros.support import convert
@@ -242,3 +244,21 @@ def test_a_lidar_upside_down_on_a_turning_robot_through_tf(ros):
     ros.trigger("grid_planner/clear_obstacles")
     ros.send_map(Grid([[100]], 1.0, (5, 1)), "odom", "keepout_filter_mask")
     marks(ros, show((6, 2, 7, 3)))
+
+
+def test_the_sandboxs_robot_drives_round_a_crate_that_is_not_on_its_map(ros, tmp_path):
+    (tmp_path / "hall.txt").write_text("........\n" * 2 + "S.......\n" + "........\n" * 2)
+    hall, crate = Grid(np.zeros((5, 8))), (4, 2, 5, 3)
+    maps, track = ros.collect(OccupancyGrid, "map", LATCHED), ros.collect(Odometry, "odom")
+    ros.start("sandbox_node", map=tmp_path / "hall.txt", brush="crate", speed=3)
+    ros.send(PointStamped(point=Point(x=4.5, y=2.5)), "clicked_point")
+    assert marks(ros, len, hall).tolist() == [[4.5, 2.5]]
+    assert ros.latched(MarkerArray, "sandbox/unmapped").markers[-1].ns == "crates"
+    ros.send_goal(7.5, 2.5)
+    ros.report(state="arrived")
+    assert clearance([crate], [convert.planar(each.pose.pose) for each in track]) > 0.2
+    assert not any(any(each.data) for each in maps)
+
+    ros.set("sandbox", lidar_range=0)  # So nothing is seen clear.
+    ros.trigger("sandbox/undo_edits")
+    marks(ros, none, hall)

@@ -12,7 +12,8 @@ from grid_planner.ros.support.parameters import Parameters
 from grid_planner.sandbox import SandboxOptions
 
 SPEEDS = 0.0, 0.5, 1.0, 3.0, 10.0  # Metres per second.
-TOOLS = "Publish Point adds or removes a wall. Then choose Interact, to use these buttons."
+BRUSHES = {"wall": "a wall", "crate": "an unmapped crate"}
+TOOLS = "Publish Point draws or erases. Then choose Interact, to use these buttons."
 
 
 class SandboxControls:
@@ -49,6 +50,7 @@ class SandboxControls:
                 Button("undo_edits", "Undo edits", self._undo_edits),
             ],
             [Menu("speed", "Robot", options.speed, speeds)],
+            [Menu("brush", "Draws", options.brush, BRUSHES)],
             [Label("tools", TOOLS)],
         ]
         return place(rows, SANDBOX_CONTROLS, self._layout, self._frame)

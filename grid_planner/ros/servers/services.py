@@ -17,6 +17,7 @@ from grid_planner.ros.dispatcher import Dispatcher
 from grid_planner.ros.servers.pool import BURST_QOS, RequestPool
 from grid_planner.ros.servers.requests import RequestPlanner
 from grid_planner.ros.support import convert, wire
+from grid_planner.saved import SavedRequest
 from grid_planner.tracking.events import Compared
 
 
@@ -39,8 +40,9 @@ class Services:
         self, call: GetPlan.Request, response: GetPlan.Response
     ) -> GetPlan.Response:
         def work() -> Path:
-            result = self._planner.plan(request, cancel).result
-            if isinstance(result, PlanningError):
+            attempt = self._planner.plan(request, cancel)
+            self._dispatcher.last_request = SavedRequest.of(attempt, request.frame)
+            if isinstance(result := attempt.result, PlanningError):
                 str(result)  # The explanation is slow, so it is worked out on this thread.
                 raise result
             return wire.path_message(convert.header_now(self._node, request.frame), result.poses)

@@ -30,3 +30,7 @@ class ViewSettings(Options):
 @dataclass(frozen=True)
 class NodeOptions(ViewSettings, ScanSettings, TrackingSettings, Settings):
     """Every parameter. A dataclass lists the fields of its last base first."""
+
+    request_folder: str = option(
+        "", "Where requests are saved, if not in the folder grid_planner of ROS's home."
+    )

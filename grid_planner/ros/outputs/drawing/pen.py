@@ -21,6 +21,7 @@ from grid_planner.ros.support.convert import to_pose
 LEVELS = (
     "tiles",
     "grid",
+    "crates",
     "walls",
     "parents",
     "halo",

@@ -1,0 +1,166 @@
+"""Scans through the node over DDS; then scans, masks and saved requests as the map grows."""
+
+import array
+import math
+import os
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from nav_msgs.msg import Odometry
+from nav_msgs.msg import Path as PathMessage
+from rclpy.qos import qos_profile_sensor_data
+from rclpy.serialization import deserialize_message
+from sensor_msgs.msg import LaserScan
+from std_msgs.msg import Header
+from std_srvs.srv import Trigger
+
+from benchmark import maps
+from benchmark.measure import figure, once, print_table
+from benchmark.node import Bench
+from grid_planner import Grid, Planner
+from grid_planner.attempt import Attempt
+from grid_planner.layers.scan import Scan
+from grid_planner.lidar import sweep
+from grid_planner.query import Query
+from grid_planner.ros.support import convert
+from grid_planner.saved import SavedRequest
+from grid_planner.settings import Settings
+from grid_planner.tracking.map_store import MapStore
+
+BEAMS, RANGE, NOISE = 1000, 12.0, 0.01
+ANGLES = np.linspace(-math.pi, math.pi, BEAMS, endpoint=False)
+
+
+def run(suite):
+    case = suite.warehouse
+    with open(os.devnull, "w") as log, Bench(log) as bench:
+        print_table(
+            f"Scans of {BEAMS:,} beams on {case.name}, default settings",
+            ["work", "figure", "target"],
+            node_rows(bench, case),
+        )
+    print_table(
+        "Layers and saved requests, in ms",
+        [
+            "map",
+            "scan, no change",
+            "scan to snapshot",
+            "mask",
+            "turned mask",
+            "save",
+            "load",
+            "file, kB",
+        ],
+        map(growth_row, (500, 2000, 4000)),
+    )
+
+
+def with_box(grid, position):
+    """A box of 0.5 m."""
+    world = grid.copy()
+    cell = grid.to_cells(position).astype(int)
+    world.data[grid.window(cell, round(0.25 / grid.resolution))] = 100
+    return world
+
+
+def node_rows(bench, case):
+    rng, grid = np.random.default_rng(0), case.grid
+    scans = bench.node.create_publisher(LaserScan, "scan", qos_profile_sensor_data)
+    bench.maps.publish(convert.from_grid(Header(frame_id="map"), grid))
+    bench.idle(5)  # For the tables.
+
+    def send(position, ranges):
+        stamp = bench.node.get_clock().now().to_msg()
+        odometry = Odometry(header=Header(frame_id="map", stamp=stamp))
+        odometry.pose.pose = convert.to_pose(*position)
+        scan = LaserScan(header=Header(frame_id="base_link", stamp=stamp), range_max=RANGE)
+        scan.angle_min, scan.angle_increment = -math.pi, math.tau / BEAMS
+        scan.ranges = array.array("f", (ranges + rng.normal(0, NOISE, BEAMS)).tolist())
+        bench.odometry.publish(odometry)
+        scans.publish(scan)
+
+    def newest_path():
+        poses = deserialize_message(bench.paths[-1], PathMessage).poses
+        return np.array([convert.planar(each.pose)[:2] for each in poses])
+
+    delays, empty = [], 0
+    for start, goal in grid.centres(case.queries[:20]):
+        bench.call(Trigger, "grid_planner/clear_obstacles")
+        bench.goal_to_path(start, goal)
+        path = newest_path()
+        ahead = path[np.hypot(*(path - start).T) >= 2]
+        if math.dist(ahead[0], goal) < 1.5:
+            continue
+        before, after = (
+            sweep(world, (*start, 0), RANGE, ANGLES) for world in (grid, with_box(grid, ahead[0]))
+        )
+        if np.count_nonzero(after < before - 0.5) < 20:  # The box is round a corner.
+            continue
+        send(start, before)
+        bench.idle(0.1)
+        bench.paths.clear()
+        began = time.perf_counter()
+        send(start, after)
+        bench.wait(lambda: bench.paths, "a new path")
+        delays.append((time.perf_counter() - began) * 1000)
+        empty += not len(newest_path())
+        scene = start, after
+    text = f"{figure(np.median(delays))} ms, at worst **{figure(max(delays))} ms** of {len(delays)}"
+    yield (
+        "a scan of a new box on the path, to the new Path received",
+        text + f" ({empty} empty)" * bool(empty),
+        "50 ms",
+    )
+
+    bench.cpu_share(2, lambda: send(*scene), 0.1)
+    share = bench.cpu_share(10, lambda: send(*scene), 0.1)
+    yield (
+        "CPU at 10 Hz while nothing changes, with a goal and that box in view",
+        f"**{figure(share)} %**",
+        "5 %",
+    )
+
+
+def growth_row(size):
+    grid, pose = maps.boxes(size), (2.0, 2.0, 0.0)
+    grid.data[:120, :120] = 0
+    store, snapshot = MapStore(Settings()), None
+    store.set_map(grid, "map")
+
+    def take(ranges):
+        nonlocal snapshot
+        before = store.revision
+        store.add_scan(Scan.of(ranges, (-math.pi, math.tau / BEAMS), (0, RANGE), pose))
+        if snapshot is None or store.revision != before:
+            changes = store.changes()
+            snapshot = changes.applied_to(snapshot)
+            store.commit(changes, snapshot.layers)
+
+    views = [sweep(with_box(grid, (x, 2.0)), pose, RANGE, ANGLES) for x in (3.0, 4.0)]
+    changing = np.median([once(lambda turn=turn: take(views[turn % 2])) for turn in range(21)])
+    steady = np.median([once(lambda: take(views[0])) for _ in range(21)])
+
+    zones = np.zeros((size // 2, size // 2), np.int8)
+    zones[size // 4 :: 100, size // 4 :: 100] = 100
+    planner = Planner(grid)
+    masks = [
+        once(lambda yaw=yaw: planner.update(keepout=Grid(zones, 0.1, (0, 0, yaw))))
+        for yaw in (0, 0.1)
+    ]
+
+    request = SavedRequest.of(Attempt.run(snapshot, Query(pose, [(5.0, 5.0)])))
+    with tempfile.TemporaryDirectory() as folder:
+        saving = once(lambda: request.save(Path(folder)))
+        (file,) = Path(folder).iterdir()
+        loading = once(lambda: SavedRequest.load(file))
+        return (
+            f"{size}×{size}",
+            steady,
+            changing,
+            *masks,
+            saving,
+            loading,
+            file.stat().st_size / 1000,
+        )

@@ -1,0 +1,143 @@
+"""What earlier requests left behind: the previous plan, and the searches that guide this one.
+
+The file holds these as paths and grids. Only this module knows how the planner keeps them.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from grid_planner.algorithms import ALGORITHMS
+from grid_planner.graph.deadline import Deadline
+from grid_planner.graph.goal_tree import GoalTree
+from grid_planner.graph.regions import Passable, Regions, bordered
+from grid_planner.graph.tables import JumpTable, Landmarks, LengthLandmarks, Table, Tables
+from grid_planner.grid import Grid, check_cell, check_pose
+from grid_planner.kernels import MAX_COST, NO_INFORMATION, OBSTACLE, GridGraph
+from grid_planner.layers import LayeredSnapshot
+from grid_planner.path.side import ONE_CELL, Route
+from grid_planner.query import Plan
+from grid_planner.saved.archive import Json, Reader, Writer
+from grid_planner.search.searcher import NO_AIDS, Search
+from grid_planner.snapshot import Snapshot
+
+TABLES: dict[type[Table], str] = {
+    Landmarks: "landmarks",
+    LengthLandmarks: "length_landmarks",
+    JumpTable: "jumps",
+}
+
+
+def write_previous(writer: Writer, plan: Plan) -> Json:
+    """Each leg with its stop and, from a search over cells, what was blocked at the time."""
+    document: Json = {"legs": [], "blocked": None}
+    key: Any
+    for key, route in plan._routes.items():
+        points = writer.array("leg", route.points, "<f8")
+        document["legs"].append({"stop": key[0], "stops_left": key[1], "points": points})
+        if document["blocked"] is None:  # All legs were planned on one map.
+            passable = route.passable.within(slice(0, route.passable.base.shape[0] - 2))[:, 1:-1]
+            blocked = Grid(~passable, route.layout.resolution, route.layout.origin)
+            document["blocked"] = writer.grid("blocked", blocked)
+    for key, poses in plan._courses.items():
+        leg = {"stop": key[0], "stops_left": key[1], "poses": writer.array("leg", poses, "<f8")}
+        moves = {"minimum_turning_radius": key[2][0], "allow_reverse": key[2][1]}
+        document["legs"].append(leg | moves)
+    return document
+
+
+def read_previous(reader: Reader, document: Json) -> Plan:
+    """A plan that is good only as another's `previous`."""
+    routes: dict[object, Route] = {}
+    courses: dict[object, Any] = {}
+    if document["blocked"]:
+        blocked = reader.grid(document["blocked"])
+        passable = Passable(Regions(bordered(blocked.data == 0, False)))
+    for leg in document["legs"]:
+        key = check_pose("stop", leg["stop"]), int(leg["stops_left"])
+        if "poses" in leg:
+            moves = float(leg["minimum_turning_radius"]), bool(leg["allow_reverse"])
+            courses[(*key, moves)] = reader.points(leg["poses"], 3)
+        elif document["blocked"]:
+            points = reader.points(leg["points"], 2)
+            routes[key] = Route(points, blocked.with_data(ONE_CELL), passable)
+        else:
+            raise KeyError("blocked")
+    cells = np.empty((0, 2), np.intp)
+    empty = Plan(
+        np.empty((0, 3)),
+        0,
+        [],
+        cells,
+        0,
+        0,
+        0,
+        False,
+        False,
+        Search(cells, 0, 0),
+        {},
+        NO_AIDS,
+        (0, 0),
+    )
+    return replace(empty, _routes=routes, _courses=courses)
+
+
+def goal_tree_of(plan: Plan | None) -> GoalTree | None:
+    """The one that guided a plan's last leg, if that is still there."""
+    return plan._aids.goal_tree() if plan and plan._aids.goal_tree else None
+
+
+def write_guides(writer: Writer, snapshot: Snapshot, tree: GoalTree | None) -> Iterator[Json]:
+    """How to build each guide again. They decide between equally good paths, and the picture."""
+
+    def costs(guide: Table | GoalTree) -> Json | None:
+        if not isinstance(guide, Landmarks | GoalTree):
+            return None
+        then = guide._baseline.costs[1:-1, 1:-1]
+        is_current = np.array_equal(then, snapshot.costmap.ground)
+        return None if is_current else writer.array("costs", then, "u1")
+
+    for table in snapshot.usable_tables:
+        yield {"kind": TABLES[type(table)], "costs": costs(table)}
+    if tree:
+        start, goal = snapshot.costmap.cells(np.array([tree._start, tree._goal])).tolist()
+        yield {"kind": "goal_tree", "costs": costs(tree), "start": start, "goal": goal}
+
+
+def with_guides(reader: Reader, guides: list[Json], snapshot: LayeredSnapshot) -> LayeredSnapshot:
+    """Build them again. The searcher uses each only as far as it holds, so none can mislead it."""
+    by_kind, searcher = {guide["kind"]: guide for guide in guides}, snapshot._searcher
+    costmap, budget = snapshot.costmap, snapshot.settings.table_memory * 10**6
+
+    def then(guide: Json) -> tuple[GridGraph, Regions]:
+        if guide["costs"] is None:
+            return searcher.graph, costmap.regions
+        costs = reader.array(guide["costs"], "u1")
+        if costs.shape != costmap.ground.shape:
+            raise ValueError("a guide's costs do not have the map's shape")
+        graph = costmap.with_costs(searcher.graph, bordered(costs, OBSTACLE))
+        return graph, Regions(
+            (graph.bordered <= MAX_COST)
+            | (graph.bordered == NO_INFORMATION) & costmap.model.allow_unknown
+        )
+
+    tables = []
+    for kind in ALGORITHMS[snapshot.settings.algorithm].tables:
+        least = kind.LEAST_BYTES_PER_CELL * searcher.graph.size
+        if TABLES[kind] in by_kind and least <= budget:
+            tables.append(kind(*then(by_kind[TABLES[kind]]), budget, Deadline()))
+            budget -= tables[-1].nbytes
+        elif least <= budget:
+            budget -= least
+    if guide := by_kind.get("goal_tree"):
+        graph, regions = then(guide)
+        cells = check_cell(guide["start"]), check_cell(guide["goal"])
+        start, goal = (costmap.index(*cell) for cell in cells)
+        if not (
+            all(map(costmap.grid.contains, cells)) and regions.of(start) == regions.of(goal) >= 0
+        ):
+            raise ValueError("no route joins the ends of its goal tree")
+        searcher._goal_trees.appendleft(GoalTree(graph, start, goal, Deadline()))
+    return snapshot.with_tables(Tables(*tables))
