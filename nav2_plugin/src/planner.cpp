@@ -30,10 +30,13 @@ using nav_msgs::msg::Path;
 using Request = std_msgs::msg::UInt8MultiArray;
 using Answer = std_msgs::msg::Float64MultiArray;
 using Clock = std::chrono::steady_clock;  // A paused simulator must not make a wait endless.
+using Seconds = std::chrono::duration<double>;
 using Cancelled = std::function<bool ()>;
 
 constexpr int kVersion = 1;
 constexpr std::chrono::milliseconds kPoll{10};  // How often a wait looks for a cancel.
+constexpr Seconds kRepeat{0.2};  // Of silence, after which a request is first sent again.
+constexpr double kBytesPerSecond = 1e7;  // A large costmap is given this long to arrive.
 enum Label {kId, kCode, kReason, kLabels};  // The labels of an answer's dimensions.
 
 class Planner : public nav2_core::GlobalPlanner
@@ -111,7 +114,7 @@ private:
       if (name == "node") {
         node_name_ = value.get<std::string>();
       } else if (name == "timeout") {
-        timeout_ = std::chrono::duration<double>(
+        timeout_ = Seconds(
           type == rclcpp::PARAMETER_INTEGER ? value.get<int64_t>() : value.get<double>());
         if (!(timeout_.count() >= 0.5 && timeout_.count() <= 3600)) {
           fail("bad_input", full_name + " must be from 0.5 to 3600 seconds");
@@ -132,7 +135,7 @@ private:
     // However this ends, the node must stop, and one that starts later must not find it latched.
     const auto close = rcpputils::make_scope_exit(
       [this] {
-        if (rclcpp::ok()) {publish({{"close", json::text(id_)}}, {});}
+        if (rclcpp::ok()) {requests_->publish(to_message({{"close", json::text(id_)}}, {}));}
       });
     auto answer = ask(poses, false, cancelled);
     if (answer->layout.dim[kCode].label == "resend") {
@@ -147,8 +150,11 @@ private:
   Answer::ConstSharedPtr ask(
     const std::vector<PoseStamped> & poses, bool whole, const Cancelled & cancelled)
   {
-    send(poses, whole, cancelled);
-    for (auto heard = Clock::now(); Clock::now() - heard < timeout_; ) {
+    const Request request = make_request(poses, whole, cancelled);
+    requests_->publish(request);
+    const Seconds transfer{request.data.size() / kBytesPerSecond};
+    Seconds repeat = kRepeat + transfer;
+    for (auto heard = Clock::now(); Clock::now() - heard < timeout_ + transfer; ) {
       check(cancelled);
       executor_->spin_once(kPoll);
       const auto answer = std::exchange(answer_, nullptr);
@@ -157,17 +163,21 @@ private:
           return answer;
         }
         heard = Clock::now();
+      } else if (Clock::now() - heard > repeat) {
+        // Fast DDS takes up to 3 s to notice that the last message on a topic was lost.
+        requests_->publish(request);
+        repeat *= 2;
       }
     }
     const std::string topic = requests_->get_topic_name();
     fail(
       "timeout", requests_->get_subscription_count() ?
-      "grid_planner has not answered on " + topic + " for " + json::number(timeout_.count()) + " s" :
+      "nothing has answered on " + topic + " for " + json::number(timeout_.count()) + " s" :
       "nothing listens on " + topic + "; run: ros2 launch grid_planner nav2.launch.xml");
   }
 
   // One message holds the request, the footprint and what has changed in the costmap.
-  void send(const std::vector<PoseStamped> & poses, bool whole, const Cancelled & cancelled)
+  Request make_request(const std::vector<PoseStamped> & poses, bool whole, const Cancelled & cancelled)
   {
     auto lock = lock_costmap(cancelled);
     const auto & map = *costmap_->getCostmap();
@@ -202,7 +212,7 @@ private:
     fields["poses"] = json::list(stops);
     fields["footprint"] = json::list(corners);
     fields["windows"] = json::list(places);
-    publish(fields, sent_.cut(windows));
+    return to_message(fields, sent_.cut(windows));
   }
 
   // A clear leaves the costmap blank until its next update, and may come after planner_server's
@@ -219,13 +229,13 @@ private:
     fail("timeout", "the costmap is not up to date");
   }
 
-  void publish(json::Fields fields, std::vector<uint8_t> costs)
+  static Request to_message(json::Fields fields, std::vector<uint8_t> costs)
   {
     fields["version"] = std::to_string(kVersion);
     Request request;
     request.layout.dim.emplace_back().label = json::object(fields);
     request.data = std::move(costs);
-    requests_->publish(request);
+    return request;
   }
 
   static void check(const Cancelled & cancelled)
@@ -255,7 +265,7 @@ private:
   }
 
   std::string node_name_ = "grid_planner";
-  std::chrono::duration<double> timeout_{2.0};  // Of silence from the node.
+  Seconds timeout_{2.0};  // Of silence from the node.
   json::Fields settings_;
 
   std::shared_ptr<nav2_costmap_2d::Costmap2DROS> costmap_;

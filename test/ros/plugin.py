@@ -32,6 +32,7 @@ class Plugin:
         message = UInt8MultiArray(data=array.array("B", data))
         message.layout.dim = [] if label is None else [MultiArrayDimension(label=label)]
         self._requests.publish(message)
+        self.repeat = lambda: self._requests.publish(message)
 
     def send(self, *stops, whole=False, **fields):
         """Ask for a path through these (x, y) or (x, y, yaw). Each changed row is a window."""

@@ -130,6 +130,22 @@ def test_a_node_that_starts_late_or_again_gets_the_whole_costmap(rig):
     assert plugin.path(START, GOAL, whole=True)[:, 1].max() > 2.5
 
 
+def test_a_repeated_request_is_planned_once_and_answered_again(troubled):
+    plugin = Plugin(troubled)
+    plugin.path(START, GOAL)
+    plugin.costs[:25, 20] = LETHAL
+    with troubled.trouble("plan", "stall") as reached:
+        plugin.send(START, GOAL)
+        reached()
+        plugin.repeat()
+        troubled.idle(0.2)
+    code, _, path = plugin.answer()
+    assert code == "ok"
+    plugin.answers.clear()
+    plugin.repeat()
+    assert plugin.answer()[2].tolist() == path.tolist()
+
+
 def test_a_slow_request_shows_signs_of_life_and_can_be_ended(troubled):
     plugin = Plugin(troubled, 2000, 2000, 1.0)
     troubled.set(algorithm="dijkstra", max_planning_time=600, table_memory=0)

@@ -65,6 +65,8 @@ class PluginServer:
         self._held = ""  # The id of the request whose costmap is in the store.
         self._routes = KeptRoutes()
         self._open: _Open | None = None
+        self._newest = ""  # The id of the last request,
+        self._last_answer: Float64MultiArray | None = None  # and what it was told.
         # The plugin keeps only the newest message, so "working" must never follow an answer.
         self._answering = Lock()
         self._worker = Worker("plugin", reporter.exception)
@@ -97,13 +99,18 @@ class PluginServer:
         except InputError as error:
             self._reporter.warn(f"the plugin's message was refused: {error}")
             return
+        name = printable(fields.get("id", ""))
         with self._answering:
+            if name and name == self._newest:  # The plugin repeats itself while it hears nothing.
+                if not self._open and self._last_answer:
+                    self._answers.publish(self._last_answer)
+                return
             if self._open and fields.get("close", self._open.id) == self._open.id:
                 self._open.cancel.set()
                 self._open = None
             if "close" in fields:
                 return
-            name = printable(fields.get("id", ""))
+            self._newest, self._last_answer = name, None
             self._open = request = _Open(name, self._dispatcher.next_request())
         try:
             self._begin(request, messages.read_request(fields, message.data))
@@ -191,7 +198,8 @@ class PluginServer:
         with self._answering:
             if request is not self._open:
                 return False
-            self._answers.publish(messages.answer(request.id, code, reason, poses))
+            self._last_answer = messages.answer(request.id, code, reason, poses)
+            self._answers.publish(self._last_answer)
             if code != "working":
                 request.cancel.set()
                 self._open = None
