@@ -72,6 +72,20 @@ def test_settings_come_from_the_node_and_then_from_the_plugin(ros):
     ros.report(algorithm="dijkstra")
 
 
+def test_hybrid_astar_drives_the_footprint_that_came_with_the_request(ros):
+    plugin = Plugin(ros, 80, 60)
+    plugin.costs[:35, 40] = LETHAL
+    car = {"algorithm": "hybrid_astar", "minimum_turning_radius": 0.6}
+    body = [[0.6, 0.2], [-0.2, 0.2], [-0.2, -0.2], [0.6, -0.2]]
+    path = plugin.path((1, 1, 0), (7, 1, -1.5), settings=car, footprint=body)
+    assert path[[0, -1]].ravel() == pytest.approx([1, 1, 0, 7, 1, -1.5])
+    steps, turns = np.hypot(*np.diff(path[:, :2], axis=0).T), np.diff(np.unwrap(path[:, 2]))
+    assert (abs(turns) <= 1.01 * steps / 0.6).all()
+    wall = 4.05 + 1j * np.arange(0.05, 3.5, 0.1)
+    seen = (wall - (path[:, :2] @ (1, 1j))[:, None]) * np.exp(-1j * path[:, 2:])
+    assert not ((abs(seen.real - 0.2) < 0.45) & (abs(seen.imag) < 0.25)).any()
+
+
 def test_repeated_requests_keep_their_side(ros):
     plugin = Plugin(ros)
     plugin.costs[10:20, 18:22] = LETHAL
