@@ -3,3 +3,4 @@ set -e
 grid-planner compare examples/rooms.txt --image docs/searches.gif
 grid-planner plan examples/maze.txt --connectivity 4 --no-smooth --image docs/maze.png
 grid-planner demo --image docs/floor_plan.png
+python docs/parking.py

@@ -68,6 +68,7 @@ def plan_drive(
         _aids=NO_AIDS,
         _way_out=(way_out, intrusion(searcher, points[:way_out]) if way_out else 0),
         _map=MapLink(searcher.costmap),
+        _corners=searcher.corners,
         _problem=last.problem,
         _courses={
             key: poses[end + 1 - len(leg.poses) + leg.way_out : end + 1]

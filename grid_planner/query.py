@@ -62,9 +62,10 @@ class Plan:
     _aids: Aids = field(repr=False)  # Of the last search.
     _way_out: tuple[int, int] = field(repr=False)  # Its number of segments, and its intrusion.
     _map: MapLink = field(repr=False, default_factory=MapLink)
-    # From the search over poses: its last problem, and the poses of each leg.
+    # From the search over poses: its last problem, each leg's poses, and the body in cell lengths.
     _problem: PoseProblem | None = field(default=None, repr=False)
     _courses: dict[object, Floats] = field(default_factory=dict, repr=False)
+    _corners: Floats | None = field(default=None, repr=False)
 
     @property
     def has_headings(self) -> bool:

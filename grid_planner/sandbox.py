@@ -12,14 +12,18 @@ from grid_planner.grid import FREE, OCCUPIED, Floats, Grid, Mask, cell_of, place
 from grid_planner.kernels import squared_clearance
 from grid_planner.maps import MapFile, generate, read_map
 from grid_planner.path.shape import lengths
+from grid_planner.path.vehicle.poses import offsets, wrapped
 from grid_planner.settings import Options, option
 
 REJOIN_DISTANCE = 0.5  # Metres. A robot that is put down further from its path waits for a new one.
+TURN = 0.6  # Metres of driving that take a vehicle as long as a radian of turning.
 
 
 @dataclass(frozen=True)
 class SandboxOptions(Options):
-    map: str = option("floor_plan", "floor_plan, random, maze, or the path of a map file.")
+    map: str = option(
+        "floor_plan", "floor_plan, car_park, random, maze, or the path of a map file."
+    )
     size: int = option(20, "Cells along each side of a random map or a maze.", (10, 1000))
     wall_share: float = option(0.25, "The share of a random map that is wall.", (0, 0.9))
     seed: int = option(0, "The same seed gives the same random map or maze.", (0, 2**31 - 1))
@@ -30,6 +34,7 @@ class SandboxOptions(Options):
     )
     crates: int = option(0, "Crates to scatter, which only the lidar sees.", (0, 1000))
     lidar_range: float = option(4.0, "Metres that the lidar sees; 0 turns it off.", (0, 30))
+    keeps_heading: bool = option(False, "Drive as a vehicle, facing the way that each pose does.")
 
     @property
     def kind(self) -> str:
@@ -43,6 +48,9 @@ def make_map(options: SandboxOptions) -> MapFile:
     if kind == "floor_plan":
         grid = generate.floor_plan()
         return MapFile(grid, cell_of(grid.to_cells(generate.LOBBY)))
+    if kind == "car_park":
+        grid = generate.car_park()
+        return MapFile(grid, cell_of(grid.to_cells(generate.ENTRANCE)))
     if kind == "random":
         grid = generate.random_walls(options.size, options.wall_share, options.seed)
         regions = Regions(bordered(grid.data == FREE, False))
@@ -114,11 +122,11 @@ class Robot:
         self._ahead = poses[:0]
         if len(poses):
             early = np.append(0, np.cumsum(lengths(poses[:, :2]))) <= lag
-            offsets = np.hypot(*(poses[early, :2] - self.pose[:2]).T)
-            nearest = int(offsets.argmin())
+            apart = np.hypot(*(poses[early, :2] - self.pose[:2]).T)
+            nearest = int(apart.argmin())
             after = poses[min(nearest + 1, len(poses) - 1), :2]
             passed = math.dist(self.pose[:2], after) <= math.dist(poses[nearest, :2], after)
-            if passed or offsets[nearest] <= REJOIN_DISTANCE:
+            if passed or apart[nearest] <= REJOIN_DISTANCE:
                 self._ahead = poses[min(nearest + passed, len(poses) - 1) :]
 
     def drive(self, metres: float) -> None:
@@ -131,3 +139,31 @@ class Robot:
                 yaw = math.atan2(target[1] - y, target[0] - x)
                 self.pose = x + metres * math.cos(yaw), y + metres * math.sin(yaw), yaw
             metres -= distance
+
+
+class Vehicle(Robot):
+    """Keeps to each pose's heading, so it also reverses and turns on the spot."""
+
+    def follow(self, poses: Floats, lag: float) -> None:
+        self._ahead = poses[:0]
+        if len(poses):
+            early = np.append(0, np.cumsum(_efforts(poses))) <= lag
+            apart = offsets(poses[early], np.array(self.pose), TURN)
+            if apart.min() <= REJOIN_DISTANCE:
+                self._ahead = poses[min(int(apart.argmin()) + 1, len(poses) - 1) :]
+
+    def drive(self, metres: float) -> None:
+        while metres > 0 and len(self._ahead):
+            step = self._ahead[0] - self.pose
+            step[2:] = wrapped(step[2:])
+            effort = _efforts(np.array([(0, 0, 0), step]))[0]
+            if effort <= metres:
+                self.pose, self._ahead = tuple(self._ahead[0].tolist()), self._ahead[1:]
+            else:
+                self.pose = tuple((self.pose + step * metres / effort).tolist())
+            metres -= effort
+
+
+def _efforts(poses: Floats) -> Floats:
+    """The metres of straight driving that each step takes as long as."""
+    return np.maximum(lengths(poses[:, :2]), TURN * abs(wrapped(np.diff(poses[:, 2]))))

@@ -9,11 +9,20 @@
     <let name="preset_map" value="floor_plan" unless="$(var classroom)"/>
     <let name="preset_map" value="random" if="$(var classroom)"/>
 
+    <arg name="vehicle" default="disc" description="A car or a cart, to park in a car park">
+      <choice value="disc"/>
+      <choice value="car"/>
+      <choice value="cart"/>
+    </arg>
+    <let name="is_vehicle" value="$(eval &quot;'$(var vehicle)' != 'disc'&quot;)"/>
+    <let name="grid_planner.preset" value="$(var vehicle).yaml" if="$(var is_vehicle)"/>
+    <let name="preset_map" value="car_park" if="$(var is_vehicle)"/>
+
     <arg name="map" default="$(var preset_map)"
-         description="floor_plan, random, maze, or the path of a map file"/>
+         description="floor_plan, car_park, random, maze, or the path of a map file"/>
     <arg name="params_file"
          default="$(find-pkg-share grid_planner)/config/$(var grid_planner.preset)"
-         description="Parameters of both nodes, which add to config/demo.yaml or classroom.yaml"/>
+         description="Parameters of both nodes, which add to the demo's own file in config/"/>
     <arg name="namespace" default="demo" description="The namespace of every node and topic"/>
     <arg name="rviz" default="true" description="Start RViz too"/>
 

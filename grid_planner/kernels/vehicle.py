@@ -21,7 +21,7 @@ from cython.cimports.grid_planner.kernels.geometry.motion import (
     shifted,
 )
 from cython.cimports.grid_planner.kernels.grid_graph import INSCRIBED, MAX_COST, GridGraph
-from cython.cimports.libc.math import INFINITY, fabs
+from cython.cimports.libc.math import INFINITY, M_PI_2, fabs, floor
 
 # In steps on free ground: for each radian of turning, and for each change of direction.
 TURN_COST, STOP_COST = 0.25, 2.5
@@ -159,6 +159,14 @@ class Vehicle:
         to_edge = min(start.x, start.y, width - start.x, height - start.y)
         if self.snug_weight < INFINITY and fabs(move.length) < to_edge:
             return True  # Where the body is clear, so is its origin.
+        # An arc reaches furthest towards an edge where it heads along an axis.
+        first, last = min(start.yaw, start.yaw + move.turn), max(start.yaw, start.yaw + move.turn)
+        yaw = M_PI_2 * (floor(first / M_PI_2) + 1)
+        while yaw < last:
+            furthest = after(start, part(move, (yaw - start.yaw) / move.turn))
+            if self.weight_at(furthest.x, furthest.y) == INFINITY:
+                return False
+            yaw += M_PI_2
         pieces = poses_along(move)
         offset = offset_of(part(move, 1.0 / pieces))
         for _ in range(pieces):

@@ -1,22 +1,21 @@
 """Maps of the project's own: a floor plan, random walls, mazes and forests."""
 
+from functools import partial
+
 import numpy as np
+from numpy.typing import NDArray
 
 from grid_planner.grid import FREE, OCCUPIED, Grid
 
 # Places on the floor plan, in metres.
 LOBBY, WORKSHOP, OFFICE = (1.5, 1.5), (14.5, 8.5), (2.0, 8.6)
+ENTRANCE = 1.5, 2.6  # Of the car park.
 
 
 def floor_plan() -> Grid:
     """A 16 m by 10 m building at 5 cm per cell: rooms off a corridor, with furniture."""
     data = np.full((200, 320), FREE, np.int8)
-
-    def paint(value: int, *boxes: tuple[float, float, float, float]) -> None:
-        for box in boxes:
-            x0, y0, x1, y1 = (round(metres * 20) for metres in box)
-            data[y0:y1, x0:x1] = value
-
+    paint = partial(_paint, data)
     outer = (0, 0, 16, 0.15), (0, 9.85, 16, 10), (0, 0, 0.15, 10), (15.85, 0, 16, 10)
     corridor = (0, 3.9, 11, 4.05), (0, 5.95, 11, 6.1)
     partitions = (4.5, 0, 4.65, 4), (5.5, 6, 5.65, 10), (11, 0, 11.15, 10)
@@ -38,6 +37,28 @@ def floor_plan() -> Grid:
     shelves = (12.4, 2.6, 15.85, 3.1), (12.4, 6.3, 14.6, 6.8), (12.4, 4.4, 12.9, 6.8)
     paint(OCCUPIED, *desks, *shelves)
     return Grid(data, 0.05)
+
+
+def car_park() -> Grid:
+    """16 m by 10 m at 5 cm per cell, for vehicles of about 1.0 m by 0.6 m.
+
+    It has gaps along a kerb, bays side by side, a narrow dead end and a shed with a narrow door.
+    """
+    data = np.pad(np.full((194, 314), FREE, np.int8), 3, constant_values=OCCUPIED)
+    along_kerb = [(x, 0.3, x + 1.05, 0.9) for x in (0.6, 2, 3.4, 6.3, 7.7, 10.9, 12.3, 13.7)]
+    in_bays = [(x, 4.45, x + 0.6, 5.5) for x in (2.5, 3.5, 5.5, 6.5, 7.5, 9.5)]
+    in_bays += [(x, 5.75, x + 0.6, 6.8) for x in (2.5, 4.5, 5.5, 7.5, 8.5, 9.5)]
+    divider, dead_end = (2.3, 5.55, 10.3, 5.7), (12, 7.4, 16, 7.55)
+    shed = (12, 3.2, 12.15, 5), (12, 5.85, 12.15, 7.4), (12, 3.2, 16, 3.35)
+    _paint(data, OCCUPIED, *along_kerb, *in_bays, divider, dead_end, *shed)
+    return Grid(data, 0.05)
+
+
+def _paint(data: NDArray[np.int8], value: int, *boxes: tuple[float, float, float, float]) -> None:
+    """Fill boxes (x0, y0, x1, y1) that are given in metres, at 5 cm per cell."""
+    for box in boxes:
+        x0, y0, x1, y1 = (round(metres * 20) for metres in box)
+        data[y0:y1, x0:x1] = value
 
 
 def random_walls(size: int, share: float, seed: int) -> Grid:

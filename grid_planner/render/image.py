@@ -9,15 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from grid_planner.grid import centred
+from grid_planner.grid import Floats, centred
 from grid_planner.render import palette
 from grid_planner.render.pens import ZOOM, Pen, PixelPen, Point, SvgPen
 from grid_planner.render.playback import Frame
-from grid_planner.render.scene import LEGEND, LETTERS, Layer, Raster, Scene
+from grid_planner.render.scene import LEGEND, LETTERS, LINES, Layer, Raster, Scene
 from grid_planner.render.text import text_width
+from grid_planner.render.vehicle import arcs
 
 MARGIN, LINE = 16 * ZOOM, 20 * ZOOM
 LARGEST_CELL = 88 * ZOOM
+MOST_ARCS = 20_000  # Of a larger tree, every second arc is drawn, and so on.
 SMALL_TEXT, SWATCH = 13 * ZOOM, 14 * ZOOM
 # The least side of a cell that has room for lines, its terrain, its number, and f, g and h.
 RULED, DIGITS, NUMBERED, FIGURED = 10 * ZOOM, 14 * ZOOM, 18 * ZOOM, 56 * ZOOM
@@ -48,17 +50,23 @@ class Panel:
 
     def _map(self, pen: Pen, frame: Frame | None) -> None:
         raster, scale = self.raster, self._scale
-        pen.squares((0, 0), raster.paint(frame)[1], scale)
+        pen.squares((0, 0), raster.paint(None if frame and frame.tree else frame)[1], scale)
         self._rule(pen)
+        if frame and frame.tree:
+            rows = slice(0, frame.step, 1 + frame.steps // MOST_ARCS)
+            self._lines(pen, arcs(frame.tree, rows), Layer.TREE, ZOOM)
 
         layer, line = raster.line(frame)
         thickness = min(max(scale // 6, 3 * ZOOM), 6 * ZOOM)
+        drive = raster.scene.drive if layer == Layer.PATH else None
+        self._lines(pen, drive.bodies if drive else (), Layer.BODY, ZOOM)
         if line is not None:
             points = raster.locate(line) * scale
             pen.line(points, palette.PAPER, thickness + 2 * ZOOM)
             pen.line(points, LEGEND[layer][1], thickness)
             if layer == Layer.ROUTE:
                 pen.disc(points[-1], 1.6 * thickness, palette.ROUTE)
+        self._lines(pen, drive.reverse if drive else (), Layer.REVERSE, thickness)
         if raster.terrain is not None and scale >= DIGITS:
             self._costs(pen, raster.terrain)
         if frame and scale >= FIGURED:
@@ -66,6 +74,10 @@ class Panel:
         radius = max(min(0.3 * scale, 14 * ZOOM), 10 * ZOOM)
         for layer, point in raster.scene.marks():
             _mark(pen, tuple(raster.locate(point) * scale), radius, layer)
+
+    def _lines(self, pen: Pen, lines: Iterable[Floats], layer: Layer, width: int) -> None:
+        for line in lines:
+            pen.line(self.raster.locate(line) * self._scale, LEGEND[layer][1], width)
 
     def _rule(self, pen: Pen) -> None:
         """The lines between cells, the frame, and the numbers of a maze's columns and rows."""
@@ -140,7 +152,9 @@ class Sheet:
     def _legend(self, searched: bool, moving: bool) -> dict[Layer, Point]:
         """Where each entry goes."""
         present = {
-            layer for panel in self.panels for layer in panel.raster.legend(searched, moving)
+            layer
+            for panel in self.panels
+            for layer in panel.raster.scene.with_lines({*panel.raster.legend(searched, moving)})
         }
         places: dict[Layer, Point] = {}
         x, y = MARGIN, self._height
@@ -182,7 +196,7 @@ def _key(pen: Pen, layer: Layer) -> None:
     colour = LEGEND[layer][1]
     if layer in LETTERS:
         _mark(pen, (SWATCH, LINE / 2), 0.65 * SWATCH, layer)
-    elif layer in (Layer.PATH, Layer.ROUTE):
+    elif layer in LINES:
         pen.line([(0, LINE // 2), (3 * SWATCH // 2, LINE // 2)], colour, 3 * ZOOM)
     else:
         first = palette.CLOSED_FIRST if layer == Layer.CLOSED else colour

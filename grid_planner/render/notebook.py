@@ -7,7 +7,7 @@ from grid_planner.grid import Grid, centred
 from grid_planner.query import Plan
 from grid_planner.render.image import Sheet
 from grid_planner.render.pens import png
-from grid_planner.render.scene import Scene
+from grid_planner.render.scene import Scene, drive_of
 from grid_planner.search.heuristic_check import HeuristicCheck
 from grid_planner.settings import Settings
 
@@ -27,7 +27,15 @@ def picture_of_plan(plan: Plan, costmap: CostMap) -> bytes:
         f"{plan.length:.2f} m; the search expanded {plan.expanded:,} for a cost of {plan.cost:.1f}"
     )
     return _picture(
-        Scene(costmap, "Plan", "; ".join([figures, *plan.notes]), path[0], path[-1], path)
+        Scene(
+            costmap,
+            "Plan",
+            "; ".join([figures, *plan.notes]),
+            path[0],
+            path[-1],
+            path,
+            drive=drive_of(plan, costmap.grid),
+        )
     )
 
 

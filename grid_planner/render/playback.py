@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grid_planner.grid import Floats, Ints
-from grid_planner.search.trace import Events, Trace
+from grid_planner.search.trace import Events, Trace, Tree
 
 ROUTE_POINTS = 2000  # A longer route back to the start is drawn from every second cell, and so on.
 SMALL_SEARCH = 400  # Cells, up to which each can show its own figures.
@@ -34,6 +34,7 @@ class Frame:
     route: Ints
     details: tuple[Events, ...] = ()
     figures: str = ""
+    tree: Tree | None = None  # Of a search over poses, whose first `step` arcs are closed.
 
     @property
     def finished(self) -> bool:
@@ -75,7 +76,7 @@ class Playback:
         route = [step - 1] if step else []
         while route and route[-1] and len(route) <= 2 * ROUTE_POINTS:
             route.append(self._ancestor[route[-1]])
-        small = self.block == 1 and len(self._blocks) <= SMALL_SEARCH
+        small = not trace.tree and self.block == 1 and len(self._blocks) <= SMALL_SEARCH
         return Frame(
             step,
             trace.steps,
@@ -86,6 +87,7 @@ class Playback:
             trace.closed.cells[route].astype(np.intp),
             (trace.open_at(step), trace.closed_at(step)) if small else (),
             trace.algorithm.figures,
+            trace.tree,
         )
 
     def paced(self, most: int) -> list[int]:

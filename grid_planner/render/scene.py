@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 
 from grid_planner.attempt import Attempt
 from grid_planner.costmap import CostMap
-from grid_planner.grid import UNKNOWN, Floats, Ints, Mask, centred
+from grid_planner.grid import UNKNOWN, Floats, Grid, Ints, Mask, centred
 from grid_planner.kernels import INSCRIBED, MAX_COST, OBSTACLE
+from grid_planner.query import Plan
 from grid_planner.render import palette
 from grid_planner.render.playback import Frame
+from grid_planner.render.vehicle import Drive, branch
 from grid_planner.search.explain import Disconnected
+from grid_planner.search.stuck import Stuck
 from grid_planner.search.trace import Trace
 
 
@@ -34,6 +37,10 @@ class Layer(IntEnum):
     WORST = 12
     START = 13
     GOAL = 14
+    # Those of a vehicle, which are only ever lines.
+    TREE = 15
+    BODY = 16
+    REVERSE = 17
 
 
 # What a legend says of each layer, and its colour.
@@ -41,6 +48,9 @@ LEGEND = {
     Layer.START: ("start", palette.START),
     Layer.GOAL: ("goal", palette.GOAL),
     Layer.PATH: ("path", palette.PATH),
+    Layer.REVERSE: ("in reverse", palette.REVERSE),
+    Layer.BODY: ("body", palette.BODY),
+    Layer.TREE: ("tree of arcs", palette.TREE),
     Layer.ROUTE: ("current route", palette.ROUTE),
     Layer.OPEN: ("open", palette.OPEN),
     Layer.CLOSED: ("closed", palette.CLOSED_LAST),
@@ -53,6 +63,7 @@ LEGEND = {
     Layer.BAND: ("too close", palette.BAND),
     Layer.UNKNOWN: ("unknown", palette.UNKNOWN),
 }
+LINES = Layer.PATH, Layer.ROUTE, Layer.TREE, Layer.BODY, Layer.REVERSE
 LETTERS = {Layer.START: "S", Layer.GOAL: "G", Layer.GAP: "!", Layer.WORST: "!"}
 
 
@@ -71,6 +82,7 @@ class Scene:
     notes: Sequence[str] = ()
     faulty: Mask | None = None  # Where a heuristic fails its check, and where it does so most.
     worst: Floats | None = None
+    drive: Drive | None = None  # For a path whose poses have the body's heading.
 
     @classmethod
     def of(cls, attempt: Attempt) -> "Scene":
@@ -81,6 +93,8 @@ class Scene:
         if isinstance(result, Disconnected):
             reachable = result.reachable
             gap = grid.to_cells(result.gap.position) if result.gap else None
+        elif isinstance(result, Stuck):
+            gap = grid.to_cells(result.position)
         return cls(
             attempt.snapshot.costmap,
             attempt.title,
@@ -90,13 +104,24 @@ class Scene:
             reachable,
             gap,
             notes=attempt.plan.notes if attempt.plan else (),
+            drive=drive_of(attempt.plan, grid) if attempt.plan else None,
         )
 
     @classmethod
     def of_trace(cls, trace: Trace, title: str | None = None) -> "Scene":
-        path = centred(trace.path)
+        path, drive = centred(trace.path), None
+        if tree := trace.tree:
+            path, drive = tree.path[:, :2], Drive.of(tree.path, tree.corners)
         caption = f"cost {trace.cost:.1f}, {trace.steps:,} expanded"
-        return cls(trace.costmap, title or trace.algorithm.title, caption, path[0], path[-1], path)
+        return cls(
+            trace.costmap,
+            title or trace.algorithm.title,
+            caption,
+            path[0],
+            path[-1],
+            path,
+            drive=drive,
+        )
 
     @property
     def is_maze(self) -> bool:
@@ -112,6 +137,15 @@ class Scene:
             (layer, at) for layer, at in points if at is not None and self.costmap.grid.contains(at)
         ]
 
+    def with_lines(self, layers: set[Layer]) -> set[Layer]:
+        """The layers of a picture that can draw a vehicle's lines, where it would have these."""
+        if self.drive is None:
+            return layers
+        lines = {Layer.TREE} if Layer.CLOSED in layers else set()
+        if Layer.PATH in layers:
+            lines |= {Layer.BODY, Layer.REVERSE} if self.drive.reverse else {Layer.BODY}
+        return layers - {Layer.OPEN, Layer.CLOSED} | lines
+
     def bounds(self) -> tuple[Ints, Ints]:
         """The lowest and highest cell worth showing: maps often have a wide margin of unknown."""
         grid = self.costmap.grid
@@ -123,6 +157,12 @@ class Scene:
         points = [(columns[0], rows[0]), (columns[-1], rows[-1]), *(at for _, at in self.marks())]
         cells = np.array([*points, *([] if self.path is None else self.path)], np.intp)
         return np.maximum(cells.min(axis=0) - 4, 0), np.minimum(cells.max(axis=0) + 4, top)
+
+
+def drive_of(plan: Plan, grid: Grid) -> Drive | None:
+    if plan._corners is None:
+        return None
+    return Drive.of(grid.poses_to_cells(plan.poses), plan._corners)
 
 
 class Raster:
@@ -184,6 +224,8 @@ class Raster:
 
     def line(self, frame: Frame | None) -> tuple[Layer, Floats | None]:
         """The line to draw, in cell lengths: the current route, and at the end the path."""
+        if frame and frame.tree and not frame.finished:
+            return Layer.ROUTE, branch(frame.tree, frame.step) if frame.step else None
         if frame and not frame.finished:
             return Layer.ROUTE, centred(frame.route[::-1]) if len(frame.route) else None
         return Layer.PATH, self.scene.path

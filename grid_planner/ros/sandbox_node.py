@@ -20,7 +20,7 @@ from grid_planner.ros.support.parameter_names import check_names
 from grid_planner.ros.support.parameters import Parameters
 from grid_planner.ros.support.running import SteadyNode, run
 from grid_planner.ros.support.topics import LATCHED
-from grid_planner.sandbox import Robot, SandboxOptions, make_map, toggle_crate, toggle_wall
+from grid_planner.sandbox import Robot, SandboxOptions, Vehicle, make_map, toggle_crate, toggle_wall
 
 try:
     import tf2_ros
@@ -61,7 +61,8 @@ class SandboxNode(SteadyNode):
         if made.warning:
             self.get_logger().warning(made.warning)
         self._original = made.grid
-        self._robot = Robot(*made.grid.centres(made.start or (0, 0)).tolist())
+        kind = Vehicle if options.keeps_heading else Robot
+        self._robot = kind(*made.grid.centres(made.start or (0, 0)).tolist())
         self._scattered = scatter_crates(
             made.grid, options.crates, options.seed, self._robot.pose[:2]
         )

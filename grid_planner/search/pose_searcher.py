@@ -97,6 +97,10 @@ class PoseSearcher:
         self.body = Footprint(self.obstacles, corners, model.radius)
 
         self.inscribed = model.robot_radius / model.resolution
+        rim = self.inscribed * np.exp(np.arange(24) * 1j * np.pi / 12)
+        self.corners: Floats = (
+            corners if outline else np.column_stack([rim.real, rim.imag])
+        )  # To draw.
         self.radius = settings.minimum_turning_radius / model.resolution
         # A step is about a third of the body, and at full lock turns by at least 1/32 of a circle.
         size = max(0.6 * self.body.reach, 1.15 * self.inscribed)

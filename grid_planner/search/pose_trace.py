@@ -47,7 +47,7 @@ def trace_poses(
     closing[nodes] = step - 1
     poses, parents = every[nodes], closing[parents]
     path, cost = known
-    tree = Tree(poses, parents.astype(np.intp), path)
+    tree = Tree(poses, parents.astype(np.intp), path, searcher.corners)
 
     # Among cells there is one root, so the others hang from it.
     parents = np.where(parents == step - 1, np.int32(0), parents)

@@ -44,12 +44,13 @@ class Tree:
     """The poses (x, y, yaw) of a search over poses, in cell lengths from the grid's origin.
 
     `poses` has one for each closing, which an arc joins to the one numbered in `parents`. A root
-    is its own parent. `path` has the poses of the path.
+    is its own parent. `path` has the poses of the path, and `corners` is the body's outline.
     """
 
     poses: Floats
     parents: Ints
     path: Floats
+    corners: Floats
 
 
 @dataclass(frozen=True, eq=False)

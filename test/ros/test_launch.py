@@ -69,6 +69,14 @@ def test_demo_stays_in_its_namespace(rig, classroom, width):
         }
 
 
+@pytest.mark.parametrize("vehicle", ["car", "cart"])
+def test_demo_with_a_vehicle(rig, vehicle):
+    launch(rig, "demo.launch.xml", f"vehicle:={vehicle}")
+    rig.wait(lambda: rig.reports, "the planner")
+    assert rig.plan_to(5.2, 0.6, 0)[-1] == pytest.approx((5.2, 0.6, 0))
+    rig.report(state="arrived", algorithm="hybrid_astar")
+
+
 def test_nav2_reads_the_costmap_and_leaves_goal_pose_alone(rig):
     launch(rig, "nav2.launch.xml")
     rig.send_map(grid_with(9, 9), topic="global_costmap/costmap")

@@ -5,6 +5,7 @@ import signal
 import numpy as np
 import oracle
 import pytest
+import vehicle_oracle
 from plugin import Plugin, square
 from samples import grid_with
 
@@ -48,6 +49,19 @@ def test_each_request_is_planned_on_its_own_costmap(ros):
         assert code == "ok"
         assert not oracle.touches(grid.to_cells(path[:, :2]), values >= 99)
         ros.report(cost=f"{Planner(grid, map_type='costmap').plan(START, GOAL).cost:.3f}")
+
+
+def test_hybrid_astar_checks_the_whole_footprint(ros):
+    plugin, body = Plugin(ros), [[0.4, 0.15], [-0.4, 0.15], [-0.4, -0.15], [0.4, -0.15]]
+    plugin.costs[:, 20] = LETHAL
+    plugin.costs[13:18, 20] = 0
+    settings = {"algorithm": "hybrid_astar", "minimum_turning_radius": 0.4, "allow_reverse": True}
+    ends = (1.0, 0.8, 1.5), (3.0, 0.8, -1.5)
+    path = plugin.path(*ends, footprint=body, settings=settings)
+    assert path[[0, -1]] == pytest.approx(np.array(ends))
+    poses = path / (0.1, 0.1, 1)
+    assert vehicle_oracle.Walls(plugin.costs == LETHAL, np.divide(body, 0.1)).is_clear(poses)
+    assert not vehicle_oracle.faults(poses, 4, reverses=True)
 
 
 def test_the_footprint_keeps_the_body_off_a_zone_that_is_not_inflated(ros):

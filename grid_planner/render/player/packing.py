@@ -17,6 +17,7 @@ from grid_planner.grid import Floats, Ints
 from grid_planner.render import palette
 from grid_planner.render.playback import NEVER
 from grid_planner.render.scene import LEGEND, LETTERS, Raster, Scene
+from grid_planner.render.vehicle import arcs
 from grid_planner.search.trace import Events, Trace
 
 Json = dict[str, Any]
@@ -35,8 +36,9 @@ def pack(title: str, shows: Sequence[tuple[Scene, Trace | None]]) -> Json:
         if trace and trace.steps > MOST_STEPS:
             trace = None
             notes.append(f"a search of over {MOST_STEPS:,} steps shows only its path")
-        present.update(raster.legend(searched=bool(trace), moving=bool(trace)))
-        panels.append(_scene(raster) | {"notes": notes, "search": trace and _search(trace)})
+        present.update(scene.with_lines({*raster.legend(searched=bool(trace), moving=bool(trace))}))
+        search = {"search": trace and _search(trace), "tree": trace and _tree(trace)}
+        panels.append(_scene(raster) | {"notes": notes} | search)
     return {
         "title": title,
         "panels": panels,
@@ -82,7 +84,16 @@ def _scene(raster: Raster) -> Json:
         "terrain": None if raster.terrain is None else _integers(raster.terrain),
         "marks": {layer.name.lower(): at.tolist() for layer, at in scene.marks()},
         "path": None if scene.path is None else _points(scene.path),
+        "bodies": [_points(line) for line in scene.drive.bodies] if scene.drive else [],
+        "reverse": [_points(line) for line in scene.drive.reverse] if scene.drive else [],
     }
+
+
+def _tree(trace: Trace) -> Json | None:
+    """The arc of each step, in a search over poses, and the index of the one before it."""
+    if trace.tree is None:
+        return None
+    return {"arcs": _points(arcs(trace.tree, slice(None))), "parents": trace.tree.parents.tolist()}
 
 
 def _search(trace: Trace) -> Json:

@@ -85,6 +85,12 @@ export class Painter {
     this.context.setLineDash([]);
   }
 
+  lines(lines, colour, width = this.thickness) {
+    this.context.beginPath();
+    for (const points of lines) this.#trace(points);
+    this.#stroke(colour, width);
+  }
+
   /** A frame around a cell, large enough to see however small that is. */
   outline([x, y], colour) {
     const side = Math.max(this.scale, 9), [across, down] = this.toScreen(x + 0.5, y + 0.5);

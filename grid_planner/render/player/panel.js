@@ -91,11 +91,12 @@ export class Panel {
 
   /** Draw the search after so many steps, and the route to the cell in focus. */
   draw(view, step, focus) {
-    const { ground, search, scene, layers } = this;
-    search?.seek(step);
+    const { ground, scene, layers } = this;
+    this.search?.seek(step);
+    const search = scene.tree ? null : this.search; // A search over poses has arcs, not cells.
     this.status.textContent = this.finished
       ? scene.caption.replaceAll(/(?<=\d) /g, "\u00a0") // A number stays with its unit.
-      : `step ${count(step)} of ${count(search.steps)}`;
+      : `step ${count(step)} of ${count(this.search.steps)}`;
 
     const painter = this.painter = new Painter(this.canvas, view);
     painter.image(this.#paint(), ground);
@@ -111,13 +112,16 @@ export class Panel {
     this.showsRanks = search && painter.scale >= NUMBERED && painter.scale < FIGURED;
     this.showsArrows = search && painter.scale >= ARROWED && !this.showsRanks;
 
-    const route = !this.finished && search.current;
+    if (scene.tree) this.#drawTree(painter);
+    if (this.finished) painter.lines(scene.bodies, layers.body.colour, 1);
+    const route = !this.finished && search?.current;
     const line = this.finished ? scene.path ?? [] : route ? [...search.route(route)] : [];
     const crossed = new Set(cells.length ? line.map((at) => String(at.map(Math.floor))) : []);
     for (const { cell, parent } of this.showsArrows ? reached : []) {
       if (parent && !crossed.has(String(cell))) painter.arrow(cell, search.event(parent).cell);
     }
     painter.line(line, (route ? layers.route : layers.path).colour);
+    if (this.finished) painter.lines(scene.reverse, layers.reverse.colour);
     if (route) painter.outline(route.cell, layers.route.colour);
     for (const event of painter.scale >= NUMBERED ? reached : []) {
       painter.figures(event, search, crossed.has(String(event.cell)));
@@ -131,6 +135,15 @@ export class Panel {
     if (view.axes) painter.axes(ground);
   }
 
+  /** The arcs that are closed, and the branch that leads to the newest. */
+  #drawTree(painter) {
+    const { scene: { tree: { arcs, parents } }, search: { step }, layers } = this;
+    painter.lines(arcs.slice(0, step), layers.tree.colour, 1);
+    const branch = [];
+    for (let i = step - 1; i >= 0 && parents[i] !== i; i = parents[i]) branch.push(arcs[i]);
+    if (!this.finished) painter.lines(branch, layers.route.colour);
+  }
+
   /** The ground with its open and closed cells, a pixel each. */
   #paint() {
     const step = this.search?.step;
@@ -138,7 +151,7 @@ export class Panel {
     this.#painted = step;
     const pixels = new Uint32Array(this.image.data.buffer);
     pixels.set(this.ground.pixels);
-    if (this.search) {
+    if (this.search && !this.scene.tree) {
       const { shades, search: { latest, steps }, ground: { layers, terrain } } = this;
       const wall = this.layers.wall.id, perStep = (shades[0].length - 2) / steps;
       for (let i = 0; i < latest.length; i++) {

@@ -7,6 +7,7 @@ from rclpy.node import Node
 from std_msgs.msg import Header
 from visualization_msgs.msg import MarkerArray
 
+from grid_planner.outline import Outline
 from grid_planner.ros.outputs.drawing.ground import (
     Ground,
     backdrop,
@@ -14,6 +15,7 @@ from grid_planner.ros.outputs.drawing.ground import (
     draw_robot,
     draw_walls,
 )
+from grid_planner.ros.outputs.drawing.vehicle import draw_footprint
 from grid_planner.ros.support import convert
 from grid_planner.ros.support.threads import OnError
 from grid_planner.ros.support.topics import OnDemand
@@ -53,6 +55,8 @@ def _ground(ground: Ground) -> bytes:
 
 def _robot(ground: Ground, pose: Planar | None, settings: Settings) -> bytes:
     pen = ground.pen()
-    if pose:
+    if pose and (outline := Outline.of(settings.footprint)):
+        draw_footprint(pen, pose, outline)
+    elif pose:
         draw_robot(pen, pose, settings.robot_radius)
     return pen.message()

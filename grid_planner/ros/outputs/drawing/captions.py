@@ -4,7 +4,7 @@ import numpy as np
 
 from grid_planner.render import palette
 from grid_planner.render.palette import Colour
-from grid_planner.render.scene import LEGEND, LETTERS, Layer
+from grid_planner.render.scene import LEGEND, LETTERS, LINES, Layer
 from grid_planner.ros.outputs.drawing import font, shapes
 from grid_planner.ros.outputs.drawing.layout import COLUMN, HEADER, KEY
 from grid_planner.ros.outputs.drawing.pen import Pen
@@ -60,7 +60,7 @@ def _key(pen: Pen, layer: Layer, x: float, y: float) -> None:
     if layer in LETTERS:
         pen.badge("legend", "panel", at((x + 11, y)), 9, colour, LETTERS[layer])
     else:
-        half = 2 if layer in (Layer.PATH, Layer.ROUTE) else 7
+        half = 2 if layer in LINES else 7
         first = palette.CLOSED_FIRST if layer == Layer.CLOSED else colour
         strips = shapes.boxes([(x + i, y - half, x + i + 2, y + half) for i in range(0, 22, 2)])
         colours = palette.blend(first, colour, np.linspace(0, 1, 11)).repeat(2, axis=0)

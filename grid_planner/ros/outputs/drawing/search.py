@@ -10,8 +10,10 @@ from grid_planner.render import palette
 from grid_planner.render.palette import Colour
 from grid_planner.render.playback import Frame, merge_cells
 from grid_planner.render.scene import LEGEND, LETTERS, Layer, Scene
+from grid_planner.render.vehicle import branch
 from grid_planner.ros.outputs.drawing import font, shapes
 from grid_planner.ros.outputs.drawing.pen import LEFT, RIGHT, Pen
+from grid_planner.ros.outputs.drawing.vehicle import draw_drive, draw_tree
 
 SHADES = 48  # Of closed cells. Neighbours of one shade merge into one tile.
 # Each figure's place from its cell's centre and its height, in cell lengths, and its alignment.
@@ -36,23 +38,28 @@ class SearchLayers:
     def search(self, frame: Frame | None, budget: int) -> set[Layer]:
         """Draw one step, or the result. Returns the layers that its legend should explain."""
         scene, layers = self._scene, set[Layer]()
-        if frame:
+        if frame and frame.tree:
+            draw_tree(self._pen, self._grid, frame.tree, frame.step, budget)
+        elif frame:
             self._cells(frame)
             self._details(frame)
-            layers |= {Layer.OPEN, Layer.CLOSED}
+        layers |= {Layer.OPEN, Layer.CLOSED} if frame else set()
         if frame and not frame.finished:
-            self._line("route", centred(frame.route), palette.ROUTE)
-            for at in self._grid.centres(frame.route[:1]):
+            route = branch(frame.tree, frame.step)[::-1] if frame.tree else centred(frame.route)
+            self._line("route", route, palette.ROUTE)
+            for at in self._grid.to_metres(route[:1]):
                 self._pen.badge("current", "current", at, 2 + self._thickness, palette.ROUTE)
             layers.add(Layer.ROUTE)
         elif scene.path is not None:
             self._line("path", scene.path, palette.PATH)
             layers.add(Layer.PATH)
+            if scene.drive:
+                draw_drive(self._pen, self._grid, scene.drive, self._thickness)
         if scene.reachable is not None:
             blocks, block = merge_cells(np.argwhere(scene.reachable)[:, ::-1], budget)
             self._plain_tiles("reachable", blocks, block, palette.REACHABLE)
             layers.add(Layer.REACHABLE)
-        return layers | self.marks()
+        return scene.with_lines(layers) | self.marks()
 
     def marks(self) -> set[Layer]:
         """The start, the goal and the tightest gap."""
