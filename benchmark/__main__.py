@@ -5,7 +5,7 @@ import platform
 import warnings
 from pathlib import Path
 
-from benchmark import features, maps, node, player, searches, sensors, updates, vehicles
+from benchmark import features, maps, node, player, replay, searches, sensors, updates, vehicles
 
 SECTIONS = {
     "searches": searches.run,
@@ -15,6 +15,7 @@ SECTIONS = {
     "sensors": sensors.run,
     "features": features.run,
     "player": player.run,
+    "replay": replay.run,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmark", description=__doc__)

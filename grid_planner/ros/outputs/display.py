@@ -36,9 +36,13 @@ class Display:
     """Draws the tracker's status. For the executor's thread.
 
     A search is recorded by running it again, after its path is out and only if someone looks.
+    The workers call `give_way` before they begin, which waits for any search under way.
     """
 
-    def __init__(self, node: Node, settings: ViewSettings, on_error: OnError) -> None:
+    def __init__(
+        self, node: Node, settings: ViewSettings, give_way: Callable[[], None], on_error: OnError
+    ) -> None:
+        self._give_way = give_way
         self.replay = Replay(settings.replay_duration)
         self.ground: Ground | None = None  # The newest map.
         self._markers = OnDemand(node, MarkerArray, "~/markers", on_error)
@@ -169,6 +173,7 @@ class Display:
 
     def _message(self, picture: Picture, cancel: Event) -> bytes | None:
         """On the worker's thread."""
+        self._give_way()
         attempt, budget = picture.attempt, picture.settings.marker_budget
         if attempt is None:
             return picture.without_search()
@@ -198,6 +203,9 @@ class Display:
         self._recording = None  # It can be large, so it is freed first.
         with suppress(Cancelled):
             trace = attempt.trace(cancel)
+            self._give_way()
+            if cancel.is_set():
+                return
             playback = Playback.within(trace, budget) if trace else None
-            if not cancel.is_set():
+            if not cancel.is_set():  # Or it would replace a newer search's.
                 self._recording = attempt, budget, Scene.of(attempt), playback
