@@ -17,6 +17,7 @@ from grid_planner.ros.support.options import ViewSettings
 SET_START = "Click 2D Pose Estimate in the toolbar, and then where the path should start."
 SET_GOAL = "Click 2D Goal Pose in the toolbar, and then where the path should end."
 AGAIN = "Play shows this search again, and 2D Goal Pose sets another goal."
+SLOWER = "Choose a slower Pace to watch this search, or go through it with Step and Back."
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,8 @@ class Picture:
             return f"{scene.title}: step {frame.step} of {frame.steps}", hint
         if scene.path is None:
             return f"{scene.title} found no path", ""
-        return f"{scene.title}: {scene.caption}", "; ".join(scene.notes) or AGAIN
+        hint = AGAIN if self.settings.replay_duration else SLOWER
+        return f"{scene.title}: {scene.caption}", "; ".join(scene.notes) or hint
 
     def _comparison_hint(self) -> str:
         hints = ["Stripes show paths that coincide."]

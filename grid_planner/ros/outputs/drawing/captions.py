@@ -75,7 +75,7 @@ def _sample(pen: Pen, figures: str, top: float) -> None:
     centre = at((SAMPLE / 2, top + SAMPLE / 2))
     pen.fill("legend", "tiles", at(shapes.boxes((0, top, SAMPLE, top + SAMPLE))), palette.OPEN)
     ends = arrow(centre[None], np.array([(-1.0, 0.0)]), SAMPLE * pen.pixel)
-    pen.strokes("legend", "parents", ends, palette.MUTED, SAMPLE / 36)
+    pen.strokes("legend", "parents", ends, palette.INK, SAMPLE / 48)
     for figure in figures:
         draw_figure(pen, "legend", figure, centre, SAMPLE, figure)
     lines = [text for figure, text in MEANINGS.items() if figure in figures]

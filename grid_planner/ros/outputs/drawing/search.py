@@ -117,7 +117,7 @@ class SearchLayers:
             back = self._grid.centres(events.parents) - centres
             moved = back.any(axis=1)
             arrows.append(arrow(centres[moved], back[moved], self._grid.resolution))
-        self._pen.strokes("parents", "parents", np.vstack(arrows), palette.MUTED, self._cell / 36)
+        self._pen.strokes("parents", "parents", np.vstack(arrows), palette.INK, self._cell / 48)
 
 
 def draw_figure(pen: Pen, name: str, figure: str, centre: Floats, cell: float, text: str) -> None:
