@@ -17,7 +17,7 @@ from grid_planner.ros.outputs.drawing.pen import RIGHT, Pen
 
 WIDTH, PIECE = 5, 3  # Pixels: of a path, and of the pieces in which paths are compared.
 STRIPE = 3  # Pieces.
-TABLE = {"length": 136, "cost": 182, "expanded": 246, "ms": COLUMN}  # Where each column ends.
+TABLE = {"length": 133, "cost": 176, "expanded": 246, "ms": COLUMN}  # Where each column ends.
 
 
 def draw_paths(pen: Pen, attempts: Sequence[Attempt]) -> None:
