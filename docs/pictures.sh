@@ -1,4 +1,5 @@
 # Makes the manual's pictures; `make pictures` runs it. The benchmark draws speed.png.
+# rviz.png and rviz_classroom.png are screenshots of demo.launch.xml.
 set -e
 grid-planner compare examples/rooms.txt --image docs/searches.gif
 grid-planner plan examples/maze.txt --connectivity 4 --no-smooth --image docs/maze.png
