@@ -38,6 +38,7 @@ class LayeredSnapshot(Snapshot):
         if stack.is_plain:  # Then one copy of the map will do.
             stack = replace(stack, layers=Layers(combined.grid), version=None)
         self._stack, self._combined = stack, combined
+        self._last_lifted: tuple[Window | None, Snapshot] = None, combined
 
     @classmethod
     def of(cls, grid: Grid | Layers, settings: Settings) -> "LayeredSnapshot":
@@ -131,9 +132,13 @@ class LayeredSnapshot(Snapshot):
         return replace(plan, seconds=time.perf_counter() - began)
 
     def _lifted(self, position: Pose, metres: float) -> Snapshot:
-        """Without the zones within this distance of a position."""
-        window = self._window(position, metres)
-        return _redrawn(self._combined, self._stack, [window] if window else [], with_zones=False)
+        """Without the zones within this distance of a position. A watched path asks often."""
+        window, (last, lifted) = self._window(position, metres), self._last_lifted
+        if window != last:
+            windows = [window] if window else []
+            lifted = _redrawn(self._combined, self._stack, windows, with_zones=False)
+            self._last_lifted = window, lifted
+        return lifted
 
     def _window(self, position: Pose, metres: float) -> Window | None:
         point = self.grid.to_cells(position[:2])

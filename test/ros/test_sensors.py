@@ -169,7 +169,10 @@ def test_masks(ros):
 
 
 def test_a_robot_drives_through_what_its_growing_map_lacks(rig):
-    """The robot follows each path blindly, by a pose that is off by up to 4 cm and 0.6°."""
+    """The robot follows each path blindly, by a pose that is off by up to 4 cm and 0.6°.
+
+    Its body has a radius of 0.22 m. `robot_radius` allows for that error.
+    """
     walls = [*walls_around(16, 8), (5, 0, 5.2, 3.4), (5, 4.6, 5.2, 8), (11, 2, 11.2, 8)]
     unmapped = [(2.6, 3.2, 3.4, 4.6), (7, 2.6, 7.8, 4.4), (9, 1.9, 9.15, 2.05), (12.6, 2, 14, 2.8)]
     sudden, goal = (12.6, 4.2, 14.6, 4.6), (14, 6.5)
@@ -190,8 +193,8 @@ def test_a_robot_drives_through_what_its_growing_map_lacks(rig):
     robot.timer.cancel()
     map_what_is_near()
     robot.send()
-    assert len(rig.plan_to(*goal))
     rig.send_goal(*goal)
+    rig.wait(lambda: rig.paths, "a path")
 
     error, track = np.zeros(3), [robot.pose]
     for step in range(1500):
