@@ -35,6 +35,7 @@ class Suite:
     game: list[Case]  # Only walls and free cells.
     chart: Path | None
     paths: list[Path]
+    seed: int
 
     @classmethod
     def load(cls, paths, count, seed, chart):
@@ -57,7 +58,7 @@ class Suite:
             }
             game = [Case(name, grid, pairs(grid, count, seed)) for name, grid in grids.items()]
         cases = [Case(name, grid, pairs(grid, count, seed)) for name, grid in robot.items()]
-        return cls([case for case in cases if case.queries], game, chart, paths)
+        return cls([case for case in cases if case.queries], game, chart, paths, seed)
 
     @property
     def warehouse(self):
