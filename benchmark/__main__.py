@@ -5,10 +5,11 @@ import platform
 import warnings
 from pathlib import Path
 
-from benchmark import features, maps, node, player, replay, searches, sensors, updates, vehicles
+from benchmark import drive, features, maps, node, player, replay, searches, sensors, updates, vehicles
 
 SECTIONS = {
     "searches": searches.run,
+    "drive": drive.run,
     "updates": updates.run,
     "vehicles": vehicles.run,
     "node": node.run,

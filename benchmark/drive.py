@@ -50,7 +50,9 @@ def drives(case, seed):
     rng, grid = np.random.default_rng(seed), case.grid
     inflater = Planner(grid)
     clean = inflater.snapshot
-    ends = [each for each in grid.centres(case.queries) if np.hypot(*np.diff(each.T).T[0]) >= SHORTEST]
+    ends = [
+        each for each in grid.centres(case.queries) if np.hypot(*np.diff(each.T).T[0]) >= SHORTEST
+    ]
     for start, goal in ends[:ROUTES]:
         cycles, plan = [], None
         while len(cycles) <= CYCLES and np.hypot(*(goal - start)) > 2 * STEP:
@@ -99,7 +101,11 @@ def time_drives(case, seed):
     """Mean milliseconds per cycle: ours for `update` and for `plan`, and the peer's."""
     ours, peer, count = np.zeros(2), 0.0, 0
     for cycles in drives(case, seed):
-        ours, peer, count = ours + time_drive(cycles), peer + time_peer(cycles), count + len(cycles) - 1
+        ours, peer, count = (
+            ours + time_drive(cycles),
+            peer + time_peer(cycles),
+            count + len(cycles) - 1,
+        )
     return 1000 * ours / count, 1000 * peer / count
 
 

@@ -71,7 +71,7 @@ def greedy(problem: Problem, setup: Setup) -> Kernel:
 
 def jump_point(problem: Problem, setup: Setup) -> Kernel:
     table = setup.tables.get(JumpTable)
-    jumps = kernels.Jumps(problem.graph, table.jumps if table else None)
+    jumps = kernels.Jumps(problem, table.jumps if table else None)
     return kernels.JumpPoint(problem, setup.heuristic(Metric.OCTILE, LengthLandmarks), jumps)
 
 

@@ -1,15 +1,16 @@
 """Occupancy values on a grid, and the way between its cells and metres."""
 
-import copy
 import math
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from grid_planner.errors import InputError
+from grid_planner.kernels import transformed
 
 FREE, OCCUPIED, UNKNOWN = 0, 100, -1
 MAX_CELLS = 100_000_000
@@ -20,6 +21,16 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Window = tuple[slice, slice]  # Rows and columns, each with its start and stop.
+
+
+T = TypeVar("T")
+
+
+def altered(original: T, **attributes: Any) -> T:
+    """A shallow copy with other attributes. It takes a fifth of the time of `copy.copy`."""
+    copy = object.__new__(type(original))
+    vars(copy).update(vars(original), **attributes)
+    return copy
 
 
 def check_size(width: int, height: int) -> None:
@@ -131,9 +142,7 @@ class Grid:
 
     def with_data(self, data: NDArray[np.int8]) -> "Grid":
         """The same grid over other values of the same shape, which are taken on trust."""
-        grid = copy.copy(self)
-        object.__setattr__(grid, "data", data)
-        return grid
+        return altered(self, data=data)
 
     def is_like(self, other: "Grid") -> bool:
         """Whether the two differ in nothing but their values."""
@@ -159,20 +168,16 @@ class Grid:
 
     def to_cells(self, metres: ArrayLike) -> Floats:
         """Points (..., 2) in cell lengths from the origin: cell (0, 0) spans 0 to 1."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            points = (
-                (np.asarray(metres, float) - self.origin[:2]) @ self._axes().T / self.resolution
-            )
-            # A point typed on a cell's edge must not fall short of it by a rounding error.
-            edges = np.rint(points)
-            return np.asarray(np.where(abs(points - edges) < 1e-7, edges, points))
+        (x, y, yaw), size = self.origin, self.resolution
+        cos, sin = math.cos(yaw) / size, math.sin(yaw) / size
+        # A point typed on a cell's edge must not fall short of it by a rounding error.
+        return _transform(metres, (-x, -y), (cos, -sin, sin, cos), (0, 0), snap=1e-7)
 
     def to_metres(self, points: ArrayLike) -> Floats:
         """The inverse of `to_cells`."""
-        metres: Floats = np.dot(points, self._axes() * self.resolution)
-        for axis in (0, 1):  # Adding pairs would be several times slower.
-            metres[..., axis] += self.origin[axis]
-        return metres
+        (x, y, yaw), size = self.origin, self.resolution
+        cos, sin = math.cos(yaw) * size, math.sin(yaw) * size
+        return _transform(points, (0, 0), (cos, sin, -sin, cos), (x, y), snap=0)
 
     def poses_to_cells(self, poses: ArrayLike) -> Floats:
         """`to_cells` for poses (..., 2 or 3). A yaw is then measured from the grid's own x axis."""
@@ -208,9 +213,11 @@ class Grid:
 
         return picture_of_grid(self)
 
-    def _axes(self) -> Floats:
-        cos, sin = math.cos(self.origin[2]), math.sin(self.origin[2])
-        return np.array([[cos, sin], [-sin, cos]])
+
+def _transform(points: ArrayLike, *steps: tuple[float, ...], snap: float) -> Floats:
+    pairs = np.ascontiguousarray(points, float)
+    before, matrix, after = steps
+    return transformed(pairs.reshape(-1, 2), before, matrix, after, snap).reshape(pairs.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -239,6 +246,12 @@ def grown(window: Window, cells: int, shape: tuple[int, ...]) -> Window:
         slice(max(rows.start - cells, 0), min(rows.stop + cells, shape[0])),
         slice(max(columns.start - cells, 0), min(columns.stop + cells, shape[1])),
     )
+
+
+def bounds(cells: Ints) -> Window:
+    """The least window that holds these (column, row) cells."""
+    columns, rows = (slice(int(axis.min()), int(axis.max()) + 1) for axis in cells.T)
+    return rows, columns
 
 
 def enclosing(windows: Sequence[Window]) -> Window:

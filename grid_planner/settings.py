@@ -119,7 +119,9 @@ class SearchSettings(Options):
         1.0, "Above 1, A* is faster and within this factor of the least cost.", (0, 100)
     )
     max_planning_time: float = option(5.0, "Seconds until a request times out.", (1e-06, 3600))
-    table_memory: int = option(256, "Megabytes for prepared tables; 0 for none.", (0, 100_000))
+    table_memory: int = option(
+        128, "Megabytes for tables, also while they are built; 0 for none.", (0, 100_000)
+    )
 
 
 @dataclass(frozen=True)

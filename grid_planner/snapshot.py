@@ -8,6 +8,7 @@ from threading import Event
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grid_planner.costmap import CostMap
 from grid_planner.drive import is_drivable, plan_drive, retrace_drive
@@ -15,7 +16,7 @@ from grid_planner.errors import GoalOutsideMap, InputError, PlanningError, Start
 from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.tables import Tables
 from grid_planner.grid import UNKNOWN, Cell, Floats, Grid, Patch, check_cell, check_pose, place
-from grid_planner.path import shape
+from grid_planner.kernels import length_over, with_headings
 from grid_planner.path.escape import intrusion
 from grid_planner.path.leg import Leg, plan_leg
 from grid_planner.query import MapLink, Plan, Pose, Query
@@ -178,25 +179,26 @@ class Snapshot:
             legs.append(plan_leg(searcher, here, target, name, old, deadline))
             here = legs[-1].points[-1]
 
-        points = np.vstack([legs[0].points, *(leg.points[1:] for leg in legs[1:])])
+        points = _joined([leg.points for leg in legs])
         xy = grid.to_metres(points)
         xy[0] = start[:2]
-        if math.dist(here, targets[-1]) < 1e-6:
+        if math.dist(here.tolist(), targets[-1].tolist()) < 1e-6:
             xy[-1] = goal[:2]
-        yaws = shape.headings(xy)
-        yaws[0] = start[2] if len(start) == 3 else yaws[0]
+        poses, length = with_headings(xy)
+        if len(start) == 3:
+            poses[0, 2] = start[2]
         if len(goal) == 3 and not settings.use_final_approach_orientation:
-            yaws[-1] = goal[2]
+            poses[-1, 2] = goal[2]
 
         notes = [*searcher.notes(), *(note for leg in legs for note in leg.notes)]
         if searcher.costmap.has_unknown:
             notes += _on_unknown(grid, points)
         way_out = points[: legs[0].way_out + 1]
         return Plan(
-            poses=np.column_stack([xy, yaws]),
-            length=float(shape.lengths(xy).sum()),
+            poses=poses,
+            length=length,
             notes=notes,
-            cells=np.concatenate([legs[0].cells, *(leg.cells[1:] for leg in legs[1:])]),
+            cells=_joined([leg.cells for leg in legs]),
             cost=sum(leg.search.cost for leg in legs),
             expanded=sum(leg.expanded for leg in legs),
             seconds=time.perf_counter() - began,
@@ -228,21 +230,17 @@ def check_grid(grid: Grid) -> Grid:
 
 def _locate(grid: Grid, pose: Pose, name: str, error: type[PlanningError]) -> Floats:
     point = grid.to_cells(pose[:2])
-    if not grid.contains(point):
+    if not grid.contains(point.tolist()):
         raise error(f"{name} {place(pose)} is off the map: {grid.extent()}")
     return point
 
 
 def _on_unknown(grid: Grid, points: Floats) -> list[str]:
-    """A note on the length of a path that lies on unknown ground, if any does.
-
-    Each half of a segment counts by the cell in its middle, which is exact for cell steps.
-    """
-    (x, y), (dx, dy) = points[:-1].T, (points[1:] - points[:-1]).T
-    first, second = (
-        grid.data[(y + dy * share).astype(np.intp), (x + dx * share).astype(np.intp)] == UNKNOWN
-        for share in (0.25, 0.75)
-    )
-    lengths = shape.lengths(points)
-    metres = float(lengths[first].sum() + lengths[second].sum()) / 2 * grid.resolution
+    """A note on the length of a path that lies on unknown ground, if any does."""
+    metres = length_over(grid.data, UNKNOWN, np.ascontiguousarray(points)) * grid.resolution
     return [f"the path crosses {metres:.2f} m of unknown space"] if metres else []
+
+
+def _joined(parts: list[NDArray[Any]]) -> NDArray[Any]:
+    """Each part begins where the last one ends."""
+    return np.concatenate([parts[0], *(part[1:] for part in parts[1:])]) if parts[1:] else parts[0]

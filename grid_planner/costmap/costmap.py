@@ -1,6 +1,5 @@
 """A map with its costs and regions."""
 
-import copy
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -20,6 +19,9 @@ from grid_planner.grid import (
     Patch,
     Window,
     cell_of,
+    altered,
+    bounds,
+    check_values,
     grown,
 )
 from grid_planner.kernels import (
@@ -68,22 +70,24 @@ class CostMap:
             return self
         old, new = self.grid.data.view(np.uint8), grid.data.view(np.uint8)
         windows = changed_windows(old, new, grid.whole, 2 * self.model.reach)
-        return self.patched([Patch(x.start, y.start, grid.data[y, x]) for y, x in windows])
+        return self._edited([(window, check_values(grid.data[window])) for window in windows])
 
     def patched(self, patches: Sequence[Patch]) -> "CostMap":
         """The cost map with these patches, in order. The time does not depend on the map's size.
 
         Raises `InputError` for a patch that is off the map or holds bad values.
         """
-        windows = [patch.window_in(self.grid) for patch in patches]
-        if all(
-            np.array_equal(self.grid.data[window], patch.values)
-            for window, patch in zip(windows, patches, strict=True)
-        ):
+        edits = [(patch.window_in(self.grid), patch.values) for patch in patches]
+        same = all(np.array_equal(self.grid.data[window], values) for window, values in edits)
+        return self if same else self._edited(edits)
+
+    def _edited(self, edits: list[tuple[Window, NDArray[np.int8]]]) -> "CostMap":
+        if not edits:
             return self
-        new, data = copy.copy(self), self._data.edited(windows)
-        for window, patch in zip(windows, patches, strict=True):
-            data.arrays[0][window] = patch.values
+        windows = [window for window, _ in edits]
+        new, data = altered(self), self._data.edited(windows)
+        for window, values in edits:
+            data.arrays[0][window] = values
             new.has_unknown = new.has_unknown or bool(data.arrays[0][window].min() == UNKNOWN)
         affected = [grown(window, self.model.reach, self.ground.shape) for window in windows]
         new._fill(self.grid, data, self._arrays.edited(list(map(_with_border, affected))), affected)
@@ -116,8 +120,7 @@ class CostMap:
 
     def fenced(self, graph: GridGraph, fence: Ints) -> GridGraph:
         """One of this map's graphs, with more cells blocked. `fence` holds their indices."""
-        (left, bottom), (right, top) = np.sort(self.cells(fence), axis=0)[[0, -1]].tolist()
-        window = slice(bottom, top + 1), slice(left, right + 1)
+        window = bounds(self.cells(fence))
         arrays = self._arrays.edited([_with_border(window)])
         arrays.arrays[0].put(fence, INSCRIBED)
         self._find_moves(arrays, window)

@@ -16,6 +16,7 @@ from grid_planner.kernels import (
     NO_INFORMATION,
     OBSTACLE,
     dilate,
+    look_up,
     squared_clearance,
 )
 from grid_planner.outline import Outline
@@ -98,7 +99,7 @@ class CostModel:
         Unknown ground is NO_INFORMATION, unless it is allowed and too close to an obstacle.
         """
         window = data[rows, columns]
-        costs = self._by_value.take(window.view(np.uint8))
+        costs = look_up(self._by_value, window.view(np.uint8))
         if not self.reach:
             return costs
         obstacles, unknown = costs == OBSTACLE, window == UNKNOWN

@@ -10,14 +10,17 @@ from grid_planner.graph.baseline import Baseline
 from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.flood import Flood
 from grid_planner.graph.regions import Regions
-from grid_planner.kernels import LANDMARK_SCALE, NO_INFORMATION, GridGraph, Jumps, Workspace
+from grid_planner.grid import Floats, Ints
+from grid_planner.kernels import NO_INFORMATION, GridGraph, Jumps, Workspace
 
 MOST_LANDMARKS = 32
 MOST_REGIONS = 4  # Only the largest regions get landmarks.
+CANDIDATES = 2000  # Runs of a region, whose ends are considered for its landmarks.
+OVERHEAD = 0.02  # The share of the budget that is left for small things while building.
 
 
 class Table(ABC):
-    """Built by its constructor, within `budget` bytes. It never changes afterwards."""
+    """Built by its constructor, within `budget` bytes at the peak. It never changes afterwards."""
 
     LEAST_BYTES_PER_CELL: ClassVar[int]
     SURVIVES_OBSTACLES: ClassVar[bool] = False  # Whether it holds when more cells are blocked.
@@ -37,33 +40,29 @@ TableT = TypeVar("TableT", bound=Table)
 class Landmarks(Table):
     """The cost from each of a few landmarks to every cell: `distances[landmark, cell]`."""
 
-    LEAST_BYTES_PER_CELL = 5  # One landmark, and the costs that it was built on.
+    # One landmark, the costs that it was built on, and the labels of its flood.
+    LEAST_BYTES_PER_CELL = 4 + 1 + 8
     SURVIVES_OBSTACLES = True
 
     def __init__(self, graph: GridGraph, regions: Regions, budget: int, deadline: Deadline) -> None:
         """As many landmarks as fit, each far out and far from the others."""
         graph = self._weighed(graph)
         self._baseline, self._reading = Baseline(graph), graph.reading
-        count = min((budget - graph.size) // (4 * graph.size), MOST_LANDMARKS)
+        spare = budget * (1 - OVERHEAD) - self.LEAST_BYTES_PER_CELL * graph.size
+        count = min(1 + max(int(spare // (4 * graph.size)), 0), MOST_LANDMARKS)
         self.distances = np.zeros((count, graph.size), np.int32)
         self.nbytes = self.distances.nbytes + graph.size
         # No route joins two regions, so one row has room for a landmark in each.
         sizes, workspace = regions.sizes(), Workspace()
         for region in np.argsort(-sizes)[: min(MOST_REGIONS, np.count_nonzero(sizes))]:
-            cells = np.flatnonzero(regions.mask(region))
+            runs = regions.runs(region)
+            cells, outward = _candidates(graph, runs)
             landmark, nearest = cells[0], np.full(len(cells), np.inf)
-            # A landmark helps most where it lies beyond the start or the goal, so prefer the
-            # outskirts of the known ground.
-            y, x = (axis.astype(np.float32) for axis in np.divmod(cells, graph.stride))
-            outward = np.hypot(x - x.mean(), y - y.mean())
-            outward[graph.bordered.take(cells) == NO_INFORMATION] = 0
-            del x, y
             for row in self.distances:
                 costs = Flood(graph, landmark, deadline, workspace).costs_of(cells)
-                # Capping the distances only shrinks their differences, so they stay lower bounds.
-                row[cells] = np.minimum(costs * LANDMARK_SCALE, 2**31 - 1)
+                workspace.store(row, runs[0, 0], runs[-1, 1])
                 np.minimum(nearest, costs, out=nearest)
-                landmark = cells[np.argmax(np.multiply(nearest, outward, out=costs))]
+                landmark = cells[np.argmax(nearest * outward)]
 
     def holds(self, graph: GridGraph) -> bool:
         """They are lower bounds for as long as no cell is cheaper than when they were built."""
@@ -72,6 +71,18 @@ class Landmarks(Table):
 
     def _weighed(self, graph: GridGraph) -> GridGraph:
         return graph
+
+
+def _candidates(graph: GridGraph, runs: Ints) -> tuple[Ints, Floats]:
+    """Cells on a region's rim, and how far out each lies.
+
+    A landmark helps most where it lies beyond the start or the goal, on the outskirts of the map.
+    """
+    cells = (runs[:: len(runs) // CANDIDATES + 1] - (0, 1)).ravel()
+    if (known := graph.bordered.take(cells) != NO_INFORMATION).any():
+        cells = cells[known]
+    y, x = np.divmod(cells, graph.stride)
+    return cells, np.hypot(x - x.mean(), y - y.mean())
 
 
 class LengthLandmarks(Landmarks):

@@ -22,6 +22,7 @@ MOST_BLOCKS = 4  # Of memory, in use or not, that a family of versions keeps tra
 @dataclass(frozen=True, eq=False)
 class Edit:
     windows: Sequence[Window]
+    number: int  # How many came before it.
 
 
 History = tuple[Edit, ...]  # The edits that led to a version, oldest first.
@@ -29,12 +30,11 @@ History = tuple[Edit, ...]  # The edits that led to a version, oldest first.
 
 def windows_between(first: History, second: History) -> list[Window] | None:
     """Where two versions may differ, or None if they remember no common past."""
-    places = {edit: place for place, edit in enumerate(first)}
-    for place in reversed(range(len(second))):
-        if (shared := places.get(second[place])) is not None:
-            edits = first[shared + 1 :] + second[place + 1 :]
-            return [window for edit in edits for window in edit.windows]
-    return None
+    windows: list[Window] = []
+    older, newer = list(first), list(second)
+    while older and newer and older[-1] is not newer[-1]:
+        windows += (older if older[-1].number > newer[-1].number else newer).pop().windows
+    return windows if older and newer else None
 
 
 @dataclass(eq=False)
@@ -52,7 +52,7 @@ class Version:
     def __init__(
         self, memory: Sequence[NDArray[Any]], history: History = (), parent: "Version | None" = None
     ) -> None:
-        self.history = history or (Edit(()),)
+        self.history = history or (Edit((), 0),)
         # A view keeps its array alive, not only the memory, if that array is over a plain buffer.
         self.arrays = [np.asarray(each.data) for each in memory]
         self._blocks: list[_Block] = parent._blocks if parent else []
@@ -63,7 +63,7 @@ class Version:
 
     def edited(self, windows: Sequence[Window]) -> "Version":
         """A copy, which the caller may change within these windows."""
-        history = (*self.history[1 - LONGEST_HISTORY :], Edit(windows))
+        history = (*self.history[1 - LONGEST_HISTORY :], Edit(windows, self.history[-1].number + 1))
         if (block := self._take_spare()) is None:
             return Version([array.copy() for array in self.arrays], history, self)
         stale = windows_between(block.history, self.history)

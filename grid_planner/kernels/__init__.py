@@ -21,7 +21,15 @@ from grid_planner.kernels.geometry.dilation import dilate
 from grid_planner.kernels.geometry.disc import Disc
 from grid_planner.kernels.geometry.footprint import Footprint
 from grid_planner.kernels.geometry.obstacles import Obstacles
+from grid_planner.kernels.geometry.points import (
+    length_over,
+    nearest,
+    respaced,
+    transformed,
+    with_headings,
+)
 from grid_planner.kernels.geometry.polyline import Polyline
+from grid_planner.kernels.geometry.routes import gains_clearance, obstacles_between
 from grid_planner.kernels.geometry.runs import fill_runs, label_runs
 from grid_planner.kernels.geometry.sight import cells_along, segment_costs
 from grid_planner.kernels.grid_graph import (
@@ -32,15 +40,17 @@ from grid_planner.kernels.grid_graph import (
     GridGraph,
     find_moves,
 )
+from grid_planner.kernels.look_up import look_up
 from grid_planner.kernels.search.a_star import AStar
 from grid_planner.kernels.search.batched import BatchedAStar
 from grid_planner.kernels.search.breadth_first import BreadthFirst
 from grid_planner.kernels.search.coarse_flood import CoarseFlood
 from grid_planner.kernels.search.cost_to_go import CostToGo
 from grid_planner.kernels.search.greedy import Greedy
-from grid_planner.kernels.search.heuristic import LANDMARK_SCALE, Heuristic, Metric
+from grid_planner.kernels.search.heuristic import Heuristic, Metric
+from grid_planner.kernels.search.jump_point import JumpPoint
+from grid_planner.kernels.search.jumps import Jumps
 from grid_planner.kernels.search.hybrid_astar import HybridAStar
-from grid_planner.kernels.search.jump_point import JumpPoint, Jumps
 from grid_planner.kernels.search.kernel import Kernel, Problem
 from grid_planner.kernels.search.pose_tree import PoseTree
 from grid_planner.kernels.search.recorder import Recorder

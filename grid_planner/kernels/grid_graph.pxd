@@ -50,6 +50,7 @@ cdef class GridGraph:
     cdef readonly int stride, width, height, size, connectivity
     cdef readonly double multiplier, unknown_weight
     cdef object move_array
+    cdef unsigned int serial  # Tells this graph from any other.
     cdef const uint8_t *costs
     cdef const uint8_t *terrains
     cdef uint16_t *moves

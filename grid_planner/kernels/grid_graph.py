@@ -4,11 +4,14 @@ A cell is an index into the flattened cost array. That array has a border of obs
 needs a range check. Directions count anticlockwise from east: even ones are straight.
 """
 
+from itertools import count
+
 import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY, llround
 from cython.cimports.libc.stdint import uint8_t, uint16_t
 
+SERIALS = count()
 STRAIGHT_DIRECTIONS = cython.declare(uint8_t, 0b01010101)
 
 
@@ -33,6 +36,7 @@ class GridGraph:
         terrain: bytes | None = None,
     ) -> None:
         self.bordered, self.connectivity, self.history = bordered, connectivity, history
+        self.serial = next(SERIALS) % (2**32 - 1) + 1
         self.directions = OPEN_GROUND | 0xFF if connectivity == 8 else STRAIGHT_DIRECTIONS
         self.terrain = terrain
         if terrain is not None:
@@ -121,8 +125,9 @@ class GridGraph:
         bottom, top, left, right = self.size, 0, end, first
         y: cython.int
         for y in range(within[0].start, within[0].stop):
+            now, then = self.costs + y * self.stride, cython.address(before[y, 0])
             for x in range(first, end):
-                if self.weights[self.costs[y * self.stride + x]] < self.weights[before[y, x]]:
+                if now[x] != then[x] and self.weights[now[x]] < self.weights[then[x]]:
                     bottom, top, left, right = (
                         min(bottom, y),
                         y + 1,

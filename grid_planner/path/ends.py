@@ -46,7 +46,7 @@ class Ends:
 
 def plain_ends(searcher: Searcher, start: Floats, goal: Floats) -> Ends | None:
     """The usual case, in which each point joins the grid in its own cell. It needs no regions."""
-    if _joins_own_cell(searcher, start) and _joins_own_cell(searcher, goal):
+    if searcher.disc.joins_centre(*start.tolist()) and searcher.disc.joins_centre(*goal.tolist()):
         return Ends(_link(start[None]), _link(goal[None]), False, [])
     return None
 
@@ -105,16 +105,10 @@ def _link(points: Floats, cells: Ints | None = None) -> Link:
     return Link(points, points[-1:].astype(np.intp) if cells is None else cells)
 
 
-def _joins_own_cell(searcher: Searcher, point: Floats) -> bool:
-    x, y = point.tolist()
-    is_passable = searcher.graph.passable_cell(int(x), int(y)) >= 0
-    return is_passable and searcher.disc.is_clear([(x, y), (int(x) + 0.5, int(y) + 0.5)])
-
-
 def _links(searcher: Searcher, point: Floats) -> list[Link]:
     """The safe ways from a point onto the grid: the shortest into each region nearby."""
     costmap, disc = searcher.costmap, searcher.disc
-    if _joins_own_cell(searcher, point):
+    if disc.joins_centre(*point.tolist()):
         return [_link(point[None])]
     if not disc.is_clear([point]):
         return []

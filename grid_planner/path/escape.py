@@ -18,9 +18,9 @@ from grid_planner.kernels import (
     OBSTACLE,
     Disc,
     GridGraph,
+    cells_along,
     squared_clearance,
 )
-from grid_planner.path.side import chain_of
 
 # A way that costs more than this times the best would slide along the wall, or squeeze through.
 DETOUR = 1.5
@@ -74,7 +74,7 @@ def ways_out(costmap: CostMap, start: Cell, deadline: Deadline) -> list[Ints]:
 
 def intrusion(disc: Disc, points: Floats) -> int:
     """A measure of what a way out overlaps, which rises if an obstacle is added in its way."""
-    costs = disc.graph.bordered.take(chain_of(disc, points))
+    costs = disc.graph.bordered.take(cells_along(disc.graph, points))
     under_centre = np.count_nonzero(costs == INSCRIBED) + 2 * np.count_nonzero(costs == OBSTACLE)
     return disc.overlaps(points) + int(under_centre)
 

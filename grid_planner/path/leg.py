@@ -1,17 +1,23 @@
 """The path from one point to the next, and whether it should replace an earlier one."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from grid_planner.graph.deadline import Deadline
 from grid_planner.grid import Floats, Ints, cell_of
-from grid_planner.kernels import segment_costs
+from grid_planner.kernels import (
+    cells_along,
+    gains_clearance,
+    nearest,
+    obstacles_between,
+    segment_costs,
+)
 from grid_planner.path import shape
 from grid_planner.path.ends import Ends, plain_ends, resolve_ends
-from grid_planner.path.side import Route, best_on_side, chain_of, obstacles_between
+from grid_planner.path.side import Route, best_on_side
 from grid_planner.search.explain import Disconnected
 from grid_planner.search.searcher import Aids, Search, Searcher
 
@@ -54,9 +60,9 @@ def plan_leg(
 
     used, kept, unchanged = searcher, False, False
     if old is not None and ahead is not None:
-        ahead = ahead[shape.nearest(ahead, begin) :]
-        chain = chain_of(searcher.disc, np.concatenate([[begin], ahead, [end]]))
-        between = obstacles_between(searcher.disc, chain, chain_of(searcher.disc, route))
+        ahead = ahead[nearest(ahead, *begin.tolist()) :]
+        chain = cells_along(searcher.graph, np.concatenate([begin[None], ahead, end[None]]))
+        between = obstacles_between(searcher.disc, chain, cells_along(searcher.graph, route))
         kept = not len(between)
         if not kept and (found := best_on_side(searcher, old, chain, between, deadline)):
             expanded += found[1].expanded
@@ -73,7 +79,9 @@ def plan_leg(
     return Leg(
         points=points,
         way_out=len(lead) - 1 if ends.escapes else 0,
-        cells=np.concatenate([ends.start.cells[:-1], search.cells]),
+        cells=np.concatenate([way[:-1], search.cells])
+        if len(way := ends.start.cells) > 1
+        else search.cells,
         route=Route.of(searcher.costmap, route),
         search=search,
         aids=used.aids,
@@ -113,26 +121,11 @@ def _beats(searcher: Searcher, cost: float, other: float) -> bool:
 
 def _is_as_good(searcher: Searcher, old: Floats, new: Floats) -> bool:
     """Whether the rest of a route is safe, and not much dearer or tighter than a new one."""
-    if abs(old[-1] - new[-1]).max() > 1e-6 or not searcher.disc.is_clear(old):
+    if math.dist(old[-1].tolist(), new[-1].tolist()) > 1e-6 or not searcher.disc.is_clear(old):
         return False
     costs = (segment_costs(searcher.graph, points).sum() for points in (new, old[1:]))
-    return not _beats(searcher, *costs) and not _gains_clearance(searcher, old, new)
-
-
-def _gains_clearance(searcher: Searcher, old: Floats, new: Floats) -> bool:
-    """Whether the new route has more room than the old along any stretch where they part."""
-    disc, model = searcher.disc, searcher.costmap.model
-    enough = max(model.inflation_radius / model.resolution, disc.radius)
-    cells = (searcher.costmap.index(*points.astype(np.intp).T) for points in (old, new))
-    _, in_old, in_new = np.intersect1d(*cells, return_indices=True)
-    order = np.argsort(in_old)
-    shared = [(0, 0), *zip(in_old[order].tolist(), in_new[order].tolist(), strict=True)]
-    for (i, j), (next_i, next_j) in pairwise(shared):
-        if next_i - i > 3 and next_j > j:  # Shorter ones differ only in where their points fall.
-            wanted = CLEARANCE_GAIN * disc.clearance(old[i : next_i + 1], enough)
-            if (
-                wanted < CLEARANCE_GAIN * enough
-                and disc.clearance(new[j : next_j + 1], wanted) >= wanted
-            ):
-                return True
-    return False
+    model = searcher.costmap.model
+    enough = max(model.inflation_radius / model.resolution, searcher.disc.radius)
+    return not (
+        _beats(searcher, *costs) or gains_clearance(searcher.disc, old, new, CLEARANCE_GAIN, enough)
+    )

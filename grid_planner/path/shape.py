@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from grid_planner.grid import Floats, Ints
-from grid_planner.kernels import Polyline
+from grid_planner.kernels import Polyline, respaced, with_headings
 from grid_planner.search.searcher import Searcher
 
 TAUTENING_ROUNDS = 3
@@ -26,14 +26,15 @@ def finish(searcher: Searcher, start: Floats, cells: Ints, end: Floats) -> Float
 
 def spaced(searcher: Searcher, points: Floats) -> Floats:
     """The same line with no repeated point. Unless it is plain steps, about a cell apart."""
-    points = without_repeats(points)
-    return subdivide(points) if searcher.settings.smooth or searcher.algorithm.any_angle else points
+    subdivides = searcher.settings.smooth or searcher.algorithm.any_angle
+    return respaced(np.ascontiguousarray(points), subdivides)
 
 
 def _through_cells(searcher: Searcher, start: Floats, cells: Ints, end: Floats) -> Floats:
     """The exact ends and the centres between. The end cells' own centres go if that is safe."""
     points = np.empty((len(cells) + 2, 2))
-    points[0], points[1:-1], points[-1] = start, cells + 0.5, end
+    points[0], points[-1] = start, end
+    np.add(cells, 0.5, out=points[1:-1])
     if searcher.algorithm.any_angle:
         line = Polyline(searcher.disc, points)
         line.drop_vertices()
@@ -65,29 +66,14 @@ def lengths(points: Floats) -> Floats:
     return np.asarray(np.sqrt(dx * dx + dy * dy))
 
 
-def without_repeats(points: Floats) -> Floats:
-    """The path less any point that lies on the next one."""
-    return points.compress(np.append(lengths(points) > 1e-6, True), axis=0)
-
-
 def subdivide(points: Floats) -> Floats:
-    """The same line with points about one cell apart. Every corner stays, so none is cut."""
-    marks = np.append(0, np.cumsum(np.maximum(np.ceil(lengths(points) - 0.25), 1)))
-    steps = np.arange(marks[-1] + 1)
-    return np.column_stack([np.interp(steps, marks, axis) for axis in points.T])
+    """The same line with points about one cell apart."""
+    return respaced(np.ascontiguousarray(points, float), True)
 
 
 def headings(points: Floats) -> Floats:
     """The direction from each point to the next; the last point keeps the one before it."""
-    dx, dy = (points[1:] - points[:-1]).T
-    yaws = np.arctan2(dy, dx)
-    return np.append(yaws, yaws[-1] if len(yaws) else 0.0)
-
-
-def nearest(points: Floats, position: Floats) -> int:
-    """The index of the point that is nearest to a position."""
-    offsets = points.view(complex)[:, 0] - complex(*position)
-    return int((offsets.real**2 + offsets.imag**2).argmin())
+    return with_headings(np.ascontiguousarray(points, float))[0][:, 2]
 
 
 def distance_to(points: Floats, position: Floats) -> float:

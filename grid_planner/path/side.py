@@ -10,8 +10,8 @@ from grid_planner.costmap import CostMap
 from grid_planner.errors import NoPath
 from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.regions import Passable, Regions, bordered
-from grid_planner.grid import Floats, Grid, Ints, Mask, centred, grown
-from grid_planner.kernels import OBSTACLE, Disc, cells_along, grow_corridor
+from grid_planner.grid import Floats, Grid, Ints, Mask, bounds, centred, grown
+from grid_planner.kernels import OBSTACLE, cells_along, grow_corridor, obstacles_between
 from grid_planner.search.searcher import Search, Searcher
 
 CORRIDOR = 0.75  # Metres beside the robot within which a route on the same side is first sought.
@@ -45,17 +45,6 @@ class Route:
         return result
 
 
-def chain_of(disc: Disc, points: Floats) -> Ints:
-    """The cells along a polyline. A part that is off the map runs along its edge."""
-    graph = disc.graph
-    return cells_along(graph, points.clip(0, (graph.width - 1e-6, graph.height - 1e-6)))
-
-
-def obstacles_between(disc: Disc, first: Ints, second: Ints) -> Ints:
-    """An obstacle cell from each run of cells that lies between two chains with the same ends."""
-    return disc.enclosed(np.concatenate([first, second[-2::-1]]))
-
-
 def best_on_side(
     searcher: Searcher, old: Route, chain: Ints, between: Ints, deadline: Deadline
 ) -> tuple[Searcher, Search] | None:
@@ -77,9 +66,9 @@ def best_on_side(
         length = int(apart.argmin(axis=1).max()) + 3 * width
         found = _search_corridor(searcher, chain, length, ignored, width, deadline)
         if found and length < len(chain):
-            route = chain_of(searcher.disc, centred(found[1].cells))
+            route = cells_along(searcher.graph, centred(found[1].cells))
             astray = obstacles_between(searcher.disc, chain, route)
-            if not np.isin(astray, costmap.index(*ignored.T)).all():
+            if len(astray) and not set(astray.tolist()) <= set(costmap.index(*ignored.T).tolist()):
                 found = _search_corridor(searcher, chain, len(chain), ignored, width, deadline)
         if found:
             return found
@@ -98,7 +87,7 @@ def _search_corridor(
         fence = np.argwhere(depths < 0)[:, ::-1] + corner
         if length < len(chain):  # Leave its far end open.
             fence = fence[abs(fence - cells[length - 1]).max(axis=1) > width + 2]
-            if np.isin(costmap.index(*fence.T), chain).any():  # The chain comes back to it.
+            if _comes_back(cells[length:], corner, depths, width):
                 length = len(chain)
                 continue
         indices = costmap.index(*fence.T)
@@ -107,7 +96,7 @@ def _search_corridor(
             search = fenced.search(start, goal, deadline)
         except NoPath:
             return None
-        route = costmap.cells(chain_of(fenced.disc, centred(search.cells)))
+        route = costmap.cells(cells_along(fenced.graph, centred(search.cells)))
         if length < len(chain):
             leaves = abs(route - cells[length - 1]).max(axis=1) <= width + 2
             route = route[: leaves.argmax()]
@@ -117,14 +106,19 @@ def _search_corridor(
         width *= 2
 
 
+def _comes_back(rest: Ints, corner: Ints, depths: NDArray[np.int32], width: int) -> bool:
+    """Whether the rest of a chain meets the corridor again, once it has left its open end."""
+    later = rest[abs(rest - rest[0]).max(axis=1) > width + 2] - corner
+    x, y = later[((later >= 0) & (later < depths.shape[::-1])).all(axis=1)].T
+    return bool(depths[y, x].any())
+
+
 def _corridor(
     searcher: Searcher, cells: Ints, ignored: Ints, width: int
 ) -> tuple[Ints, NDArray[np.int32]]:
     """The depths of `grow_corridor` around these cells, and the cell at the array's corner."""
     costmap = searcher.costmap
-    (left, bottom), (right, top) = cells.min(axis=0).tolist(), cells.max(axis=0).tolist()
-    window = slice(bottom, top + 1), slice(left, right + 1)
-    rows, columns = grown(window, width + 1, costmap.ground.shape)
+    rows, columns = grown(bounds(cells), width + 1, costmap.ground.shape)
     corner = np.array([columns.start - 1, rows.start - 1])
     ground = bordered(~searcher.disc.are_solid(costmap.ground[rows, columns]), False)
     x, y = (ignored - corner).T
@@ -149,4 +143,4 @@ def _new_obstacles_across(costmap: CostMap, old: Route, chain: Ints) -> Ints:
     cells = np.argwhere(new)[:, ::-1]
     hits = (hits - low)[new[tuple((hits - low).T[::-1])]]
     own, crossed = (patches.of_each((each + 1) @ (1, stride)) for each in (cells, hits))
-    return np.asarray(cells[np.isin(own, crossed)] + low)
+    return np.asarray(cells[np.bincount(crossed, minlength=own.max(initial=0) + 1)[own] > 0] + low)

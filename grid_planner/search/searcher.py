@@ -1,6 +1,5 @@
 """Running the configured algorithm on a cost map."""
 
-import copy
 import math
 import weakref
 from collections import deque
@@ -22,7 +21,7 @@ from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.flood import Flood
 from grid_planner.graph.goal_tree import GoalTree
 from grid_planner.graph.tables import Table, Tables, affordable
-from grid_planner.grid import Cell, Floats, Ints, Window
+from grid_planner.grid import Cell, Floats, Ints, Window, altered
 from grid_planner.kernels import Disc, GridGraph, Metric, Problem, Recorder, Workspace
 from grid_planner.search.explain import Disconnected
 from grid_planner.search.heuristic_check import HeuristicCheck, check_heuristic
@@ -132,7 +131,7 @@ class Searcher:
 
     def fenced(self, fence: Ints) -> "Searcher":
         """A searcher that also keeps out of these cells, which are indices of the graph."""
-        fenced = copy.copy(self)
+        fenced = altered(self)
         fenced.aids = replace(self.aids, fence=fence)
         if len(fence):
             fenced.graph = self.costmap.fenced(self.graph, fence)
@@ -143,7 +142,7 @@ class Searcher:
 
     def guided(self, tree: GoalTree, shortcuts: list[Window]) -> "Searcher":
         """A searcher for that tree's goal alone."""
-        guided = copy.copy(self)
+        guided = altered(self)
         guided._goal_tree, guided.aids = tree, Aids(None, weakref.ref(tree), shortcuts)
         guided._setup = self._setup._replace(
             tables=Tables(), guide=tree.guide(self.graph, shortcuts)

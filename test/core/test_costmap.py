@@ -1,5 +1,7 @@
 """The cost model, map updates, and tables that outlive them."""
 
+import tracemalloc
+
 import numpy as np
 import oracle
 import pytest
@@ -155,10 +157,14 @@ def test_landmarks_survive_an_obstacle_and_its_removal_but_not_an_opening():
 
 
 @pytest.mark.parametrize("algorithm", ["astar", "jps"])
-@pytest.mark.parametrize("megabytes", [0, 1, 3, 8])
-def test_tables_keep_to_their_budget(algorithm, megabytes):
-    planner = bare(grid_with(400, 400), algorithm=algorithm)
+@pytest.mark.parametrize("megabytes", [0, 1, 3, 8, 20])
+def test_tables_keep_to_their_budget_even_while_they_are_built(algorithm, megabytes):
+    planner = bare(grid_with(400, 400, [(200, slice(0, 390))]), algorithm=algorithm)
     planner.prepare()
     planner.update(table_memory=megabytes)
+    tracemalloc.start()
     planner.prepare()
-    assert megabytes * 1e6 - 7e5 < planner.tables.nbytes <= megabytes * 1e6
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert megabytes * 1e6 - 2.4e6 < planner.tables.nbytes <= megabytes * 1e6
+    assert peak <= megabytes * 1e6 + 10_000

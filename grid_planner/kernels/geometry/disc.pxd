@@ -15,6 +15,7 @@ cdef class Disc:
     cdef uint8_t highest_solid
 
     cdef bint passes(self, Point a, Point b, Sight sight) noexcept nogil
+    cdef double room(self, double[:, ::1] xy, Py_ssize_t first, Py_ssize_t last, double limit) noexcept nogil
     cdef Contact contact(self, Point a, Point b, double reach, bint first_only) noexcept nogil
     cdef bint any_solid(self, Py_ssize_t first, Py_ssize_t end) noexcept nogil
 

@@ -15,7 +15,7 @@ from cython.cimports.grid_planner.kernels.geometry.sight import (
     look,
 )
 from cython.cimports.grid_planner.kernels.grid_graph import NO_INFORMATION, OBSTACLE, GridGraph
-from cython.cimports.libc.math import INFINITY, fabs, sqrt
+from cython.cimports.libc.math import INFINITY, fabs, floor, sqrt
 from cython.cimports.libc.string import memchr
 
 TOUCHING = cython.declare(cython.double, 1e-6)  # Cell lengths of overlap that are only rounding.
@@ -48,6 +48,12 @@ class Disc:
                 return False
         return True
 
+    def joins_centre(self, x: cython.double, y: cython.double) -> bool:
+        """Whether a point of the map is in a passable cell, with a safe line to its centre."""
+        point, centre = Point(x, y), Point(floor(x) + 0.5, floor(y) + 0.5)
+        sight = look(self.graph, point, centre)
+        return sight.cost < INFINITY and self.passes(point, centre, sight)
+
     def passes(self, a: Point, b: Point, sight: Sight) -> cython.bint:
         """Whether the disc overlaps nothing solid along a segment, given what `look` saw of it."""
         if not sight.is_tight or self.radius <= TOUCHING:
@@ -57,12 +63,22 @@ class Disc:
     def clearance(self, points: np.ndarray, limit: cython.double) -> float:
         """The least distance from a polyline to anything solid, or `limit` if that is less."""
         xy: cython.double[:, ::1] = np.ascontiguousarray(points, float)
-        last = xy.shape[0] - 1
         with cython.nogil:
-            for index in range(max(last, 1)):
-                after = min(index + 1, last)
-                a, b = Point(xy[index, 0], xy[index, 1]), Point(xy[after, 0], xy[after, 1])
-                limit = self.contact(a, b, limit, False).gap
+            limit = self.room(xy, 0, xy.shape[0] - 1, limit)
+        return limit
+
+    def room(
+        self,
+        xy: cython.double[:, ::1],
+        first: cython.Py_ssize_t,
+        last: cython.Py_ssize_t,
+        limit: cython.double,
+    ) -> cython.double:
+        """The same between two of a polyline's points."""
+        for index in range(first, max(last, first + 1)):
+            after = min(index + 1, last)
+            a, b = Point(xy[index, 0], xy[index, 1]), Point(xy[after, 0], xy[after, 1])
+            limit = self.contact(a, b, limit, False).gap
         return limit
 
     def overlaps(self, points: np.ndarray) -> int:
@@ -76,29 +92,6 @@ class Disc:
 
     def are_solid(self, costs: np.ndarray) -> np.ndarray:
         return costs == OBSTACLE if self.highest_solid == OBSTACLE else costs >= OBSTACLE
-
-    def enclosed(self, loop: cython.Py_ssize_t[::1]) -> np.ndarray:
-        """The first solid cell of each run that a closed chain of cells winds around, in order."""
-        # Along a row, the winding number changes wherever the loop steps to or from the next row.
-        crossing_array = np.empty(loop.shape[0], np.intp)
-        crossings: cython.Py_ssize_t[::1] = crossing_array
-        count: cython.Py_ssize_t = 0
-        for index in range(loop.shape[0] - 1):
-            step = loop[index + 1] - loop[index]
-            crossings[count] = 2 * min(loop[index], loop[index + 1]) + (step > 0)
-            count += step > 1 or step < -1
-        crossing_array[:count].sort()
-
-        found = []
-        winding: cython.int = 0
-        for index in range(count - 1):
-            winding += 1 if crossings[index] % 2 else -1
-            cell, end = crossings[index] // 2, crossings[index + 1] // 2
-            if winding and self.any_solid(cell, end):
-                while not self.is_solid(cell):
-                    cell += 1
-                found.append(cell)
-        return np.array(found, np.intp)
 
     def any_solid(self, first: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.bint:
         for cost in range(OBSTACLE, self.highest_solid + 1):

@@ -13,10 +13,11 @@ cdef class Polyline:
     cdef GridGraph graph
     cdef Disc disc
     cdef double savings
-    cdef Vertex[::1] vertices
+    cdef Vertex *vertices
     cdef Py_ssize_t size
 
     cdef bint drop_alternate(self, double slack) noexcept nogil
     cdef bint accepts(self, Point a, Point b, Sight new, double old, double slack) noexcept nogil
 
+cdef Vertex *allocate(Py_ssize_t count) except NULL
 cdef bint lies_between(Point a, Point via, Point b) noexcept nogil

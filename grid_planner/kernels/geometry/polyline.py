@@ -15,10 +15,8 @@ from cython.cimports.grid_planner.kernels.geometry.sight import (
     distance,
     look,
 )
+from cython.cimports.libc.stdlib import free, malloc
 
-VERTEX = np.dtype(
-    [("at", [("x", float), ("y", float)]), ("cost", float), ("settled", np.intc)], True
-)
 SHORTEST = cython.declare(cython.double, 0.5)  # Cuts leave no segment shorter, in cell lengths.
 
 
@@ -28,13 +26,23 @@ class Polyline:
     def __init__(self, disc: Disc, points: np.ndarray) -> None:
         self.graph, self.disc = disc.graph, disc
         xy: cython.double[:, ::1] = np.ascontiguousarray(points, float)
-        self.size = xy.shape[0]
-        self.vertices = np.empty(self.size, VERTEX)
+        self.vertices = allocate(xy.shape[0])
         with cython.nogil:
-            for index in range(self.size):
+            for index in range(xy.shape[0]):
                 at = Point(xy[index, 0], xy[index, 1])
-                before = self.vertices[index - 1].at if index else at
-                self.vertices[index] = Vertex(at, look(self.graph, before, at).cost, False)
+                # Most of a search's cells lie in line, and would be the first to be dropped.
+                if self.size > 1 and lies_between(
+                    self.vertices[self.size - 2].at, self.vertices[self.size - 1].at, at
+                ):
+                    self.size -= 1
+                self.vertices[self.size] = Vertex(at, 0, False)
+                self.size += 1
+            for index in range(1, self.size):
+                a, b = self.vertices[index - 1].at, self.vertices[index].at
+                self.vertices[index].cost = look(self.graph, a, b).cost
+
+    def __dealloc__(self) -> None:
+        free(self.vertices)
 
     def points(self) -> np.ndarray:
         points = np.empty((self.size, 2))
@@ -77,7 +85,7 @@ class Polyline:
 
     def cut_corners(self, least_turn: cython.double, slack: cython.double = 0.0) -> None:
         """Cut each corner sharper than `least_turn` (a cosine) as deeply as will pass."""
-        out: Vertex[::1] = np.empty(2 * self.size, VERTEX)
+        out = allocate(2 * self.size)
         out[0] = self.vertices[0]
         count: cython.Py_ssize_t = 1
         with cython.nogil:
@@ -107,7 +115,8 @@ class Polyline:
                 count += 1
         if self.size > 1:
             out[count] = self.vertices[self.size - 1]
-            self.vertices, self.size = out, count + 1
+            self.vertices, out, self.size = out, self.vertices, count + 1
+        free(out)
 
     def accepts(
         self, a: Point, b: Point, new: Sight, old: cython.double, slack: cython.double
@@ -117,6 +126,13 @@ class Polyline:
             return False
         self.savings = max(self.savings + old - new.cost, 0)
         return True
+
+
+def allocate(count: cython.Py_ssize_t) -> cython.pointer(Vertex):
+    block = malloc(max(count, 1) * cython.sizeof(Vertex))
+    if not block:
+        raise MemoryError
+    return cython.cast(cython.pointer(Vertex), block)
 
 
 def lies_between(a: Point, via: Point, b: Point) -> cython.bint:

@@ -97,13 +97,19 @@ def segment_costs(graph: GridGraph, points: np.ndarray) -> np.ndarray:
 
 
 def cells_along(graph: GridGraph, points: np.ndarray) -> np.ndarray:
-    """The cells that a polyline on the map (N×2) crosses. Each shares a side with the next."""
-    xy: cython.double[:, ::1] = np.ascontiguousarray(points, float)
+    """The cells that a polyline (N×2) crosses. Each shares a side with the next.
+
+    A part that is off the map runs along its edge.
+    """
+    xy: cython.double[:, ::1] = np.array(points, float, order="C")
+    for index in range(xy.shape[0]):
+        xy[index, 0] = min(max(xy[index, 0], 0), graph.width - 1e-6)
+        xy[index, 1] = min(max(xy[index, 1], 0), graph.height - 1e-6)
     count: cython.Py_ssize_t = 1
     for index in range(xy.shape[0] - 1):
-        a, b = Point(xy[index, 0], xy[index, 1]), Point(xy[index + 1, 0], xy[index + 1, 1])
-        walk = start_walk(graph, a, b)
-        count += walk.columns + walk.rows
+        for axis in range(2):
+            here, there = xy[index, axis], xy[index + 1, axis]
+            count += c_abs(cython.cast(cython.int, there) - cython.cast(cython.int, here))
     cells = np.empty(count, np.intp)
     out: cython.Py_ssize_t[::1] = cells
     out[0] = graph.cell(cython.cast(cython.int, xy[0, 0]), cython.cast(cython.int, xy[0, 1]))

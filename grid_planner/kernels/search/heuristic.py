@@ -2,7 +2,7 @@
 
 A landmark is a cell whose cost to every other is known. By the triangle inequality, the difference
 of its costs to two cells is a lower bound on the cost between them, walls and all (Goldberg and
-Harrelson, 2005).
+Harrelson, 2005). Their tables count in units of GRAIN, which loses nothing.
 """
 
 from numbers import Real
@@ -17,8 +17,6 @@ from cython.cimports.libc.stdlib import abs as c_abs
 
 from grid_planner.errors import InputError
 
-# Units of a landmark table per cell length. Steps are multiples of GRAIN, so this loses nothing.
-LANDMARK_SCALE = STRAIGHT // GRAIN
 LARGEST_ESTIMATE = cython.declare(cython.double, 1e9)  # Cell lengths. More could overflow a key.
 
 

@@ -1,18 +1,6 @@
-cimport cython
 from libc.stdint cimport int64_t
-from grid_planner.kernels.grid_graph cimport GridGraph
 from grid_planner.kernels.search.a_star cimport AStar
-
-@cython.final
-cdef class Jumps:
-    cdef GridGraph graph
-    cdef short[:, ::1] table
-    cdef bint stored
-    cdef int reach
-
-    cdef inline int length(self, int cell, int direction) noexcept nogil
-    cdef int scan(self, int cell, int direction) noexcept nogil
-    cdef inline int forced(self, int cell, int direction) noexcept nogil
+from grid_planner.kernels.search.jumps cimport Jumps
 
 cdef class JumpPoint(AStar):
     cdef Jumps jumps

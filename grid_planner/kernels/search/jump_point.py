@@ -6,83 +6,20 @@ a table, this is JPS+.
 """
 
 import cython
-import numpy as np
 from cython.cimports.grid_planner.kernels.grid_graph import (
     DIAGONAL,
     STRAIGHT,
-    GridGraph,
     bit,
     is_diagonal,
-    straight_first,
     turned,
 )
 from cython.cimports.grid_planner.kernels.search.a_star import AStar
 from cython.cimports.grid_planner.kernels.search.bits import lowest_bit
 from cython.cimports.grid_planner.kernels.search.heuristic import Heuristic
+from cython.cimports.grid_planner.kernels.search.jumps import Jumps
 from cython.cimports.grid_planner.kernels.search.kernel import Problem
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.libc.stdlib import abs as c_abs
-
-
-class Jumps:
-    """How far one can jump from a cell: read from a table of `tabulate`, or scanned on demand."""
-
-    def __init__(self, graph: GridGraph, table: np.ndarray | None = None) -> None:
-        self.graph, self.table, self.stored = graph, table, table is not None
-        # A scan stops early, so that a short query does not pay for a huge open map.
-        self.reach = 32767 if self.stored else 64
-
-    @staticmethod
-    def tabulate(graph: GridGraph) -> np.ndarray:
-        """Every jump, as `table[cell, direction]`."""
-        table = np.zeros((graph.size, 8), np.short)
-        jumps: Jumps = Jumps(graph, table)
-        with cython.nogil:
-            # Filled against its direction, each scan meets a stored jump after one step.
-            # Diagonal jumps depend on the straight ones, so they come second.
-            for number in range(8):
-                direction = straight_first(number)
-                for index in range(graph.size):
-                    cell = graph.size - 1 - index if graph.offsets[direction] > 0 else index
-                    if graph.is_passable(cell):
-                        jumps.table[cell, direction] = jumps.scan(cell, direction)
-        return table
-
-    def length(self, cell: cython.int, direction: cython.int) -> cython.int:
-        """The steps to the next jump point or, if a wall comes first, minus the steps to it."""
-        return self.table[cell, direction] if self.stored else self.scan(cell, direction)
-
-    def scan(self, cell: cython.int, direction: cython.int) -> cython.int:
-        left, right = turned(direction, 1), turned(direction, -1)
-        for steps in range(1, self.reach + 1):
-            if not self.graph.can_step(cell, direction):
-                return 1 - steps
-            cell = self.graph.neighbour(cell, direction)
-            if is_diagonal(direction):
-                if self.length(cell, right) > 0 or self.length(cell, left) > 0:
-                    return steps
-            elif self.forced(cell, direction):
-                return steps
-            if self.stored:
-                rest = self.table[cell, direction]
-                if c_abs(rest) < self.reach:
-                    return rest + 1 if rest > 0 else rest - 1
-                break
-        return self.reach
-
-    def forced(self, cell: cython.int, direction: cython.int) -> cython.int:
-        """The directions that open up at `cell` if a straight jump has just passed a corner."""
-        here, behind = (
-            self.graph.moves[cell],
-            self.graph.moves[cell - self.graph.offsets[direction]],
-        )
-        left = here & ~behind & bit(turned(direction, 2))
-        right = here & ~behind & bit(turned(direction, -2))
-        if not left | right:
-            return 0
-        left_ahead = bit(turned(direction, 1)) if left else 0
-        right_ahead = bit(turned(direction, -1)) if right else 0
-        return left | left_ahead | right | right_ahead
 
 
 class JumpPoint(AStar):
@@ -91,6 +28,7 @@ class JumpPoint(AStar):
     def __init__(self, problem: Problem, heuristic: Heuristic, jumps: Jumps) -> None:
         AStar.__init__(self, problem, heuristic)
         self.jumps = jumps
+        self.nodes.keep_parents()
         self.nodes.parents[self.start] = self.start
 
     def expand(self, cell: cython.int) -> cython.int:

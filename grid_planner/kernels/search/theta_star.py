@@ -34,6 +34,7 @@ class ThetaStar(BatchedAStar):
     ) -> None:
         BatchedAStar.__init__(self, problem, heuristic, False)
         self.disc, self.may_batch, self.reopens = disc, not exact, False
+        self.nodes.keep_parents()
 
     def close(self, cell: cython.int) -> cython.int:
         self.take_shortcut(cell)

@@ -28,8 +28,11 @@ cdef class Workspace:
     cdef int[::1] parents
     cdef int64_t zero, unreached
     cdef OpenList open
+    cdef object words
 
     cdef int begin(self, GridGraph graph) except -1
+    cdef int keep_parents(self) except -1
+    cdef object scratch(self, int rows, int columns)
 
     cdef inline bint is_reached(self, Py_ssize_t cell) noexcept nogil:
         return self.labels[cell] < self.unreached

@@ -10,7 +10,7 @@ import numpy as np
 from cython.cimports.grid_planner.kernels.grid_graph import GRAIN, STRAIGHT, GridGraph
 from cython.cimports.grid_planner.kernels.search.open_list import OpenList
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.libc.stdint import int64_t
+from cython.cimports.libc.stdint import INT32_MAX, int64_t
 
 
 class Workspace:
@@ -21,6 +21,7 @@ class Workspace:
 
     def __init__(self) -> None:
         self.label_array = np.zeros(0, np.int64)
+        self.parents, self.words = np.empty(0, np.intc), np.zeros((0, 0), np.uint64)
         self.open = OpenList()
 
     def begin(self, graph: GridGraph) -> cython.int:
@@ -29,11 +30,30 @@ class Workspace:
         if self.label_array.shape[0] != graph.size or self.zero - span < -(2**60):
             # The system hands out these pages as they are touched, so this takes no time.
             self.label_array = np.zeros(graph.size, np.int64)
-            self.parents = np.empty(graph.size, np.intc)
             self.labels, self.zero = cython.address(self.label_array[0]), 0
         self.unreached = self.zero - GRAIN
         self.zero = self.unreached - span
         return 0
+
+    def keep_parents(self) -> cython.int:
+        """Make room for `parents`, after `begin`."""
+        if self.parents.shape[0] != self.label_array.shape[0]:
+            self.parents = np.empty(self.label_array.shape[0], np.intc)
+        return 0
+
+    def scratch(self, rows: cython.int, columns: cython.int) -> object:
+        """An array of 64-bit words, zero at first, that lasts from one search to the next."""
+        if self.words.shape != (rows, columns):
+            self.words = np.zeros((rows, columns), np.uint64)
+        return self.words
+
+    def store(self, table: cython.int[::1], first: cython.int, end: cython.int) -> None:
+        """Write the g of each reached cell from `first` up to `end` into a landmark's table."""
+        with cython.nogil:
+            for cell in range(first, end):
+                if self.is_reached(cell):
+                    # Capping the distances only shrinks their differences, which stay lower bounds.
+                    table[cell] = min(self.g(cell) // GRAIN, INT32_MAX)
 
     def costs(self, cells: cython.Py_ssize_t[::1] = None) -> np.ndarray:
         """The g in cell lengths of these cells, or of all; infinite where it was not reached."""

@@ -1,0 +1,5 @@
+cpdef double length_over(const signed char[:, ::1] data, int value, const double[:, ::1] points)
+cpdef object transformed(const double[:, ::1] points, tuple before, tuple matrix, tuple after, double snap)
+cpdef Py_ssize_t nearest(const double[:, ::1] points, double x, double y)
+cpdef tuple with_headings(const double[:, ::1] points)
+cpdef object respaced(const double[:, ::1] points, bint subdivide)
