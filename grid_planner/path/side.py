@@ -10,7 +10,7 @@ from grid_planner.costmap import CostMap
 from grid_planner.errors import NoPath
 from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.regions import Passable, Regions, bordered
-from grid_planner.grid import Floats, Grid, Ints, Mask, bounds, centred, grown
+from grid_planner.grid import Floats, Grid, Ints, Mask, altered, bounds, centred, grown
 from grid_planner.kernels import OBSTACLE, cells_along, grow_corridor, obstacles_between
 from grid_planner.search.searcher import Search, Searcher
 
@@ -31,7 +31,9 @@ class Route:
     @classmethod
     def of(cls, costmap: CostMap, points: Floats) -> "Route":
         grid = costmap.grid
-        return cls(grid.to_metres(points), grid.with_data(ONE_CELL), costmap.passability)
+        return cls(
+            grid.to_metres(points), altered(grid, data=ONE_CELL, terrain=None), costmap.passability
+        )
 
     def was_passable(self, metres: Floats) -> Mask:
         """For each of these points. What lay off the map counts as passable."""

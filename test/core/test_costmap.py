@@ -167,4 +167,4 @@ def test_tables_keep_to_their_budget_even_while_they_are_built(algorithm, megaby
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert megabytes * 1e6 - 2.4e6 < planner.tables.nbytes <= megabytes * 1e6
-    assert peak <= megabytes * 1e6 + 10_000
+    assert peak <= megabytes * 1e6 + 100_000  # For the new snapshot.
