@@ -184,18 +184,18 @@ class Snapshot:
         xy[0] = start[:2]
         if math.dist(here.tolist(), targets[-1].tolist()) < 1e-6:
             xy[-1] = goal[:2]
-        poses, length = with_headings(xy)
+        path, length = with_headings(xy)
         if len(start) == 3:
-            poses[0, 2] = start[2]
+            path[0, 2] = start[2]
         if len(goal) == 3 and not settings.use_final_approach_orientation:
-            poses[-1, 2] = goal[2]
+            path[-1, 2] = goal[2]
 
         notes = [*searcher.notes(), *(note for leg in legs for note in leg.notes)]
         if searcher.costmap.has_unknown:
             notes += _on_unknown(grid, points)
         way_out = points[: legs[0].way_out + 1]
         return Plan(
-            poses=poses,
+            poses=path,
             length=length,
             notes=notes,
             cells=_joined([leg.cells for leg in legs]),

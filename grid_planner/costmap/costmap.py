@@ -18,9 +18,9 @@ from grid_planner.grid import (
     Mask,
     Patch,
     Window,
-    cell_of,
     altered,
     bounds,
+    cell_of,
     check_values,
     grown,
 )

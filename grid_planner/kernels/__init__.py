@@ -48,9 +48,9 @@ from grid_planner.kernels.search.coarse_flood import CoarseFlood
 from grid_planner.kernels.search.cost_to_go import CostToGo
 from grid_planner.kernels.search.greedy import Greedy
 from grid_planner.kernels.search.heuristic import Heuristic, Metric
+from grid_planner.kernels.search.hybrid_astar import HybridAStar
 from grid_planner.kernels.search.jump_point import JumpPoint
 from grid_planner.kernels.search.jumps import Jumps
-from grid_planner.kernels.search.hybrid_astar import HybridAStar
 from grid_planner.kernels.search.kernel import Kernel, Problem
 from grid_planner.kernels.search.pose_tree import PoseTree
 from grid_planner.kernels.search.recorder import Recorder
