@@ -5,7 +5,18 @@ import platform
 import warnings
 from pathlib import Path
 
-from benchmark import drive, features, maps, node, player, replay, searches, sensors, updates, vehicles
+from benchmark import (
+    drive,
+    features,
+    maps,
+    node,
+    player,
+    replay,
+    searches,
+    sensors,
+    updates,
+    vehicles,
+)
 
 SECTIONS = {
     "searches": searches.run,
