@@ -1,6 +1,7 @@
 """A robot's cycle on a map that changes all the time: take in the change, and plan again."""
 
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from benchmark import maps
 from benchmark.measure import figure, geometric_mean, print_table
 from benchmark.peers import pyastar
+from benchmark.vehicles import COMMON, VEHICLES
 from grid_planner import Grid, Planner, PlanningError
 
 ROUTES, CYCLES = 5, 30
@@ -33,6 +35,12 @@ def run(suite):
             ["of which `update`", *np.transpose(ours)[0], "", ""],
         ],
     )
+    headers = "map", *(f"{name} (ms)" for name in VEHICLES)
+    rows = (
+        [case.name, *(time_vehicle(case, kind) for kind in VEHICLES.values())]
+        for case in suite.robot
+    )
+    print_table("A drive with `hybrid_astar`: patches and `plan`", headers, rows)
     headers = "map", "`patch` (ms)", "`patch` and `plan` (ms)"
     print_table("A cycle with a patch", headers, map(patch_cycle, (300, 1000, 3000, 10_000)))
 
@@ -107,6 +115,23 @@ def time_drives(case, seed):
             count + len(cycles) - 1,
         )
     return 1000 * ours / count, 1000 * peer / count
+
+
+def time_vehicle(case, kind):
+    """Mean milliseconds per cycle over three routes, failures included."""
+    rng, grid, times = np.random.default_rng(0), case.grid, []
+    for start, goal in grid.centres(case.queries[:3]):
+        planner, plan, boxes = Planner(grid, **COMMON, **kind), None, []
+        for _ in range(10):
+            cleared = [(x, y, grid.data[y : y + len(box), x : x + len(box)]) for x, y, box in boxes]
+            boxes, began = boxes_near(rng, grid, start[:2]), time.perf_counter()
+            for patch in cleared + boxes:
+                planner.patch(*patch)
+            with suppress(PlanningError):
+                plan = planner.plan(start, goal, previous=plan)
+                start = plan.poses[min(round(STEP / grid.resolution), len(plan.poses) - 1)]
+            times.append(time.perf_counter() - began)
+    return 1000 * np.mean(times)
 
 
 def patch_cycle(size):

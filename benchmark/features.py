@@ -62,6 +62,11 @@ def run(suite):
     print_table("Start-up", ["process", "ms"], rows)
 
 
+def cost_table(planner, case, count):
+    places = np.resize(case.queries, (count, 2))
+    return [planner.flood(place)[places[:, 1], places[:, 0]] for place in places]
+
+
 def timings(case, folder):
     grid = case.grid
     planner = Planner(grid, algorithm="dijkstra", allow_unknown=False)
@@ -84,7 +89,9 @@ def timings(case, folder):
     return {
         "loading a YAML map": best(lambda: load_map(folder / "m.yaml")),
         "the longest Dijkstra search of 20": best(lambda: planner.search(*cells)),
-        "the same, recorded": best(lambda: planner.trace(*cells)),
+        "a flood": best(lambda: planner.flood(cells[0])),
+        "a 50×50 table of costs, by floods": best(lambda: cost_table(planner, case, 50), 1),
+        "the longest search, recorded": best(lambda: planner.trace(*cells)),
         "indexing it for replay": best(lambda: Playback.within(trace, 50_000)),
         "one replay frame, as marker bytes": best(
             lambda: picture.with_search(scene, playback.frame(trace.steps - 1))

@@ -1,4 +1,4 @@
-"""`Planner.search` beside the peers, and what smoothing gains."""
+"""`Planner.search` and `plan` beside the peers, and what smoothing gains."""
 
 import time
 from typing import NamedTuple
@@ -9,19 +9,30 @@ from benchmark.measure import figure, geometric_mean, peak_megabytes, per_query,
 from benchmark.peers import PEERS
 from grid_planner import Planner
 from grid_planner.kernels import GridGraph, segment_costs
+from grid_planner.settings import Settings
 
 
 class Row(NamedTuple):
     algorithm: str
     prepared: bool = False
     target: float | None = None
+    whole: bool = False  # All of `plan`, and not only `search`.
+    megabytes: int = Settings.table_memory
 
     @property
     def name(self):
-        return self.algorithm + (", prepared" if self.prepared else "")
+        tables = f", prepared in {self.megabytes} MB" if self.prepared else ""
+        return ("all of `plan`" if self.whole else self.algorithm) + tables
+
+    def time(self, planner, case):
+        if self.whole:
+            return per_query(planner.plan, case.grid.centres(case.queries).tolist())
+        return per_query(planner.search, case.queries)
 
     def planner(self, case):
-        planner = Planner(case.grid, algorithm=self.algorithm, allow_unknown=False)
+        planner = Planner(
+            case.grid, algorithm=self.algorithm, allow_unknown=False, table_memory=self.megabytes
+        )
         if self.prepared:
             planner.prepare()
         planner.search(*case.queries[0])
@@ -29,14 +40,16 @@ class Row(NamedTuple):
 
 
 ROBOT = [
-    Row("astar", True, 22),
+    Row("astar", True, 19, whole=True),
+    Row("astar", whole=True),
+    Row("astar", True, 22, megabytes=256),
     Row("astar", False, 6.6),
     Row("dijkstra", False, 1.6),
     Row("bfs"),
     Row("greedy"),
     Row("theta_star", False, 0.94),
 ]
-GAME = [Row("jps", True, 58), Row("jps"), Row("astar", True), Row("astar")]
+GAME = [Row("jps", True, 58), Row("jps", False, 25), Row("astar", True), Row("astar")]
 
 
 def run(suite):
@@ -64,7 +77,7 @@ def compare(title, cases, rows):
             if case is largest:
                 set_up[row.name] = (time.perf_counter() - began) * 1000
                 memory[row.name] = peak_megabytes(lambda row=row: row.planner(largest))
-            times[row.name].append(per_query(planner.search, case.queries))
+            times[row.name].append(row.time(planner, case))
 
     ratios = {name: geometric_mean(np.divide(times["pyastar2d"], ms)) for name, ms in times.items()}
     targets = {row.name: f"{row.target}×" for row in rows if row.target}
@@ -111,11 +124,15 @@ def smoothing(case):
 def draw(ratios, file):
     from matplotlib import pyplot
 
-    chart, panels = pyplot.subplots(1, 2, figsize=(10, 3.2), layout="constrained")
+    chart, panels = pyplot.subplots(1, 2, figsize=(11, 3.6), layout="constrained")
     for panel, (title, speeds) in zip(panels, ratios.items(), strict=True):
         names = sorted(speeds, key=speeds.get)
         colours = ["#999999" if name in PEERS else "#0072b2" for name in names]
-        bars = panel.barh(names, [speeds[name] for name in names], color=colours)
+        bars = panel.barh(
+            [name.replace("`", "") for name in names],
+            [speeds[name] for name in names],
+            color=colours,
+        )
         panel.bar_label(bars, [f"{speeds[name]:.3g}×" for name in names], padding=3)
         panel.set(title=title, xlabel="speed against pyastar2d (geometric mean)")
         panel.margins(x=0.13)

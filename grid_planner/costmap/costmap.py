@@ -36,6 +36,7 @@ from grid_planner.kernels import (
 from grid_planner.settings import Settings
 
 STRIP = 2**18  # Cells that are inflated at a time, so that they stay in the cache.
+BAND_GAP = 32  # Changes that are fewer rows apart take less time as one window than as two.
 
 
 class CostMap:
@@ -69,7 +70,7 @@ class CostMap:
         if grid is self.grid:
             return self
         old, new = self.grid.data.view(np.uint8), grid.data.view(np.uint8)
-        windows = changed_windows(old, new, grid.whole, 2 * self.model.reach)
+        windows = changed_windows(old, new, grid.whole, 2 * self.model.reach + BAND_GAP)
         return self._edited([(window, check_values(grid.data[window])) for window in windows])
 
     def patched(self, patches: Sequence[Patch]) -> "CostMap":
@@ -99,7 +100,7 @@ class CostMap:
     @property
     def has_regions(self) -> bool:
         """Whether `regions` is there already. After a patch, it is found when first asked for."""
-        return self._regions is not None
+        return self._regions is not None or not self.passability.edits
 
     @property
     def regions(self) -> Regions:

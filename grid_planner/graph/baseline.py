@@ -4,7 +4,8 @@ from grid_planner.graph.versions import windows_between
 from grid_planner.grid import Window, enclosing
 from grid_planner.kernels import GridGraph, changed_windows
 
-MOST_WINDOWS = 32  # Beyond this, they are compared as one.
+# Windows are compared as one if there are more than this, or if they lie within so many cells.
+MOST_WINDOWS, SMALL_AREA = 32, 2**19
 
 
 class Baseline:
@@ -20,8 +21,11 @@ class Baseline:
         edits = windows_between(history, graph.history)
         if edits is None:
             suspects = [(slice(0, graph.height + 2), slice(0, graph.stride))]
-        elif len(suspects := suspects + edits) > MOST_WINDOWS:
-            suspects = [enclosing(suspects)]
+        elif suspects := suspects + edits:
+            rows, columns = whole = enclosing(suspects)
+            cells = (rows.stop - rows.start) * (columns.stop - columns.start)
+            if cells <= SMALL_AREA or len(suspects) > MOST_WINDOWS:
+                suspects = [whole]
         found = {
             (rows.start, rows.stop, columns.start, columns.stop): (rows, columns)
             for window in suspects

@@ -1,5 +1,6 @@
 """Connected regions, so that a hopeless request fails without a search."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from grid_planner.grid import Ints, Mask, Window, enclosing
 from grid_planner.kernels import fill_runs, label_runs
 
-MOST_EDITS = 256  # Beyond this, they are worked into the regions.
+MOST_EDITS = 256  # Beyond this, or a quarter of the map, they are worked into the regions.
 
 
 def bordered(values: NDArray[Any], border: int) -> NDArray[Any]:
@@ -77,10 +78,13 @@ class Passable:
 
     base: Regions
     edits: tuple[tuple[Window, Mask], ...] = ()
+    cells: int = 0  # In all the edits.
 
     def edited(self, edits: Sequence[tuple[Window, Mask]]) -> "Passable":
-        passable = Passable(self.base, (*self.edits, *edits))
-        return passable if len(passable.edits) <= MOST_EDITS else Passable(passable.regions())
+        cells = self.cells + sum(mask.size for _, mask in edits)
+        passable = Passable(self.base, (*self.edits, *edits), cells)
+        is_small = len(passable.edits) <= MOST_EDITS and 4 * cells <= math.prod(self.base.shape)
+        return passable if is_small else Passable(passable.regions())
 
     def within(self, rows: slice) -> Mask:
         """These rows of the map, with the border's two columns."""

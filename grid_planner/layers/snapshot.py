@@ -118,7 +118,8 @@ class LayeredSnapshot(Snapshot):
             error.cause = cache(partial(self._closing_layer, query))
             raise
         notes = [self._naming_zones(note, query) for note in plan.notes]
-        return replace(plan, notes=[*self._notes(), *notes])
+        notes = [*self._notes(), *notes]
+        return plan if notes == plan.notes else replace(plan, notes=notes)
 
     def _plan_among_zones(self, query: Query, cancel: Event | None) -> Plan:
         began = time.perf_counter()

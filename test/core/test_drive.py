@@ -81,6 +81,17 @@ def test_a_cycle_with_a_patch_allocates_nothing_of_the_maps_size():
     assert peak < 1_000_000
 
 
+def test_large_changes_do_not_pile_up():
+    grids = [grid_with(500, 500, fill=fill) for fill in (10, 20)]
+    planner = bare(grids[0])
+    tracemalloc.start()
+    for number in range(100):
+        planner.update(grids[1 - number % 2])
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < 20 * grids[0].data.size
+
+
 @pytest.mark.parametrize(
     ("patch", "message"),
     [
