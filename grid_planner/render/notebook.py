@@ -23,9 +23,7 @@ def picture_of_grid(grid: Grid) -> bytes:
 
 def picture_of_plan(plan: Plan, costmap: CostMap) -> bytes:
     path = costmap.grid.to_cells(plan.poses[:, :2])
-    figures = (
-        f"{plan.length:.2f} m; the search expanded {plan.expanded:,} for a cost of {plan.cost:.1f}"
-    )
+    figures = f"{plan.length:.2f} m, cost {plan.cost:.1f} before any smoothing"
     return _picture(
         Scene(
             costmap,

@@ -92,6 +92,10 @@ def test_the_check_agrees_with_the_definitions(seed, connectivity, factors):
         assert over[1:] == pytest.approx((h[over.cell[::-1]], to_goal[over.cell[::-1]]), rel=1e-4)
     if step := check.inconsistency:
         assert step[2:] == pytest.approx(steep[step[:2]], rel=1e-4)
+        worst = max(before - after - cost for before, after, cost in steep.values())
+        assert step.h - step.next_h - step.cost == pytest.approx(worst, abs=1e-3)
+    if check.admissible:
+        assert {(x, y) for y, x in np.argwhere(check.faulty)} == {cell for cell, _ in steep}
 
 
 def test_the_check_names_a_cell_and_shows_it():

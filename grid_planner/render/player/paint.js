@@ -146,13 +146,11 @@ export class Painter {
   }
 
   /** A cell's f at its top left, and g and h along its bottom; or just the one that ranks it. */
-  figures(event, { figures, ranksBy }, crossed) {
+  figures(event, { figures, ranksBy }) {
     const { scale } = this, [x, y] = this.toScreen(event.cell[0] + 0.5, event.cell[1] + 0.5);
     const short = (value) => figure(value, value < 100 ? 1 : 0);
     if (scale < FIGURED) {
-      return this.text(short(event[ranksBy]), [x, y + scale / 6], scale / 3.1, INK, {
-        halo: crossed,
-      });
+      return this.text(short(event[ranksBy]), [x, y + scale / 8], scale / 3.1, INK);
     }
     const corners = { f: [-1, -1], g: [-1, 1], h: [1, 1] }, size = clamp(scale / 7.5, 10, 15);
     for (const name of figures) {

@@ -124,7 +124,7 @@ export class Panel {
     if (this.finished) painter.lines(scene.reverse, layers.reverse.colour);
     if (route) painter.outline(route.cell, layers.route.colour);
     for (const event of painter.scale >= NUMBERED ? reached : []) {
-      painter.figures(event, search, crossed.has(String(event.cell)));
+      if (!this.showsRanks || !crossed.has(String(event.cell))) painter.figures(event, search);
     }
     if (focus && ground.pixel(...focus) >= 0) {
       const event = search?.at(...focus);
