@@ -1,6 +1,6 @@
 // The editor: it keeps the drawing, and asks the server to search it after each change.
 
-import { $, element } from "../render/player/dom.js";
+import { $, DEGREE, element, figure } from "../render/player/dom.js";
 import { swatch } from "../render/player/sidebar.js";
 import { Player } from "../render/player/player.js";
 import { Form } from "./form.js";
@@ -83,6 +83,13 @@ export class Editor {
         this.player.seek(Infinity);
         const source = { kind: button.value, size: $("#size").valueAsNumber, seed };
         this.#change({ ...drawing, source, edits: {} });
+      };
+    }
+    for (const end of ["start", "goal"]) {
+      $(`[name=${end}]`).onchange = ({ target: { value } }) => {
+        this.#remember();
+        const yaw = value === "" ? [] : [value * DEGREE];
+        this.#change({ [end]: [...this.ends[end].slice(0, 2), ...yaw] });
       };
     }
     $("#undo").onclick = () => this.#travel(this.#past, this.#future);
@@ -184,6 +191,9 @@ export class Editor {
       this.#unanswered.splice(0, asked);
       if (!answer) continue;
       this.ends = { start: answer.start, goal: answer.goal };
+      for (const [end, [, , yaw]] of Object.entries(this.ends)) {
+        $(`[name=${end}]`).value = yaw === undefined ? "" : figure(yaw / DEGREE);
+      }
       await this.player.load(answer);
     }
     this.#asking = $("main").ariaBusy = false;

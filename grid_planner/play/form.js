@@ -3,6 +3,7 @@
 import { $, element } from "../render/player/dom.js";
 
 const PROMINENT = ["connectivity", "heuristic", "heuristic_weight", "smooth"];
+const OF_VEHICLES = ["minimum_turning_radius", "allow_reverse", "reverse_penalty"];
 
 function control({ default: initial, choices, limits }) {
   if (choices.length) return element("select", {}, ...choices.map((each) => new Option(each)));
@@ -39,6 +40,7 @@ export class Form {
       };
       const label = element("label", { title: option.help }, name.replaceAll("_", " "), input);
       if (PROMINENT.includes(name)) $("#settings details").before(label);
+      else if (OF_VEHICLES.includes(name)) $("#vehicle").append(label);
       else $("#settings details").append(label);
     }
   }
@@ -49,6 +51,7 @@ export class Form {
     for (const button of $("#algorithms").children) {
       button.ariaPressed = algorithms.includes(button.value);
     }
+    $("#vehicle").hidden = !algorithms.some((name) => this.algorithms[name].overPoses);
     const informed = algorithms.some((name) => this.algorithms[name].informed);
     for (const [name, input] of Object.entries(this.#controls)) {
       input[input.type === "checkbox" ? "checked" : "value"] = settings[name];

@@ -139,7 +139,12 @@ def _form(settings: Settings, algorithms: Sequence[str]) -> Json:
     return {
         "run": secrets.token_hex(8),  # A reloaded page keeps its drawing only within one run.
         "algorithms": {
-            name: {"title": each.title, "guarantee": each.guarantee, "informed": each.informed}
+            name: {
+                "title": each.title,
+                "guarantee": each.guarantee,
+                "informed": each.informed,
+                "overPoses": each.over_poses,
+            }
             for name, each in ALGORITHMS.items()
         },
         "options": {

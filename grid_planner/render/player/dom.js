@@ -4,6 +4,8 @@ export const $ = (selector) => document.querySelector(selector);
 
 export const DATA = JSON.parse($("#data").textContent);
 
+export const DEGREE = Math.PI / 180;
+
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
