@@ -193,7 +193,7 @@ export class Player {
     });
     showStory(chosen);
     showLegendNote(chosen);
-    showCell(this.panels, chosen, focus ?? (chosen.finished ? null : chosen.search.current?.cell));
+    showCell(this.panels, chosen, focus ?? chosen.search?.current?.cell);
     this.#queued = showQueue(chosen);
 
     Object.assign($("#scrub"), { max: this.steps, value: this.step, disabled: !this.steps });
