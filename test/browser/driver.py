@@ -106,6 +106,19 @@ class Tab:
         )
         return [tuple(colour[:3]) for colour in found]
 
+    def pixels_like(self, colour):
+        """How many pixels of the first panel have about this colour."""
+        self.settle()
+        return self.page.locator("canvas").first.evaluate(
+            """(canvas, colour) => {
+                const { width, height } = canvas;
+                const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
+                const like = (i) => colour.every((value, j) => Math.abs(data[i + j] - value) < 20);
+                return data.filter((_, i) => i % 4 === 0 && like(i)).length;
+            }""",
+            list(colour),
+        )
+
     def drag(self, cells, size):
         first, *others = (self.spot(cell, size) for cell in cells)
         self.page.mouse.move(*first)

@@ -1,6 +1,7 @@
 """`grid-planner play`, as a process, with its page in a browser."""
 
 import json
+import math
 import os
 import re
 import subprocess
@@ -13,7 +14,7 @@ import pytest
 from driver import playing
 from samples import ROOT
 
-from grid_planner import Planner
+from grid_planner import Grid, Planner
 from grid_planner.maps import read_map
 from grid_planner.render import palette
 
@@ -121,6 +122,20 @@ def test_algorithms_and_settings(url, visit):
         assert tab.text("#problem").partition(",")[0] == problem
     maze = read_map(MAZE)
     assert tab.step == Planner(maze.grid, heuristic_weight=0).search(maze.start, maze.goal).expanded
+
+
+def test_a_car_turns_to_the_headings_that_are_typed(url, visit):
+    tab = visit(url)
+    tab.click("Empty")
+    assert not tab.page.is_visible("#vehicle")
+    tab.click("Hybrid A*")
+    for name, value in (("minimum_turning_radius", 2), ("start", 0), ("goal", 180)):
+        tab.page.fill(f"[name={name}]", str(value))
+        tab.page.keyboard.press("Enter")
+        tab.settle()
+    planner = Planner(Grid([[0] * 20] * 20), algorithm="hybrid_astar", minimum_turning_radius=2)
+    plan = planner.plan((4.5, 10.5, 0), (15.5, 10.5, math.pi))
+    assert f"{plan.length:.2f} m" in tab.text("figcaption")
 
 
 def test_a_floor_plan_gets_ends_and_the_page_says_when_the_server_has_gone(visit, tmp_path):

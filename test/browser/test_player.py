@@ -7,13 +7,18 @@ import sys
 import numpy as np
 import pytest
 from driver import PHONE, Tab
+from PIL import Image
 from samples import ROOT, bare, cluttered, grid_with
+from vehicles import BODY, REVERSING_CAR, kerb
 
 from grid_planner import Grid, InputError, Planner, Player
 from grid_planner.algorithms import ALGORITHMS
+from grid_planner.attempt import Attempt
 from grid_planner.maps import generate, read_map
+from grid_planner.query import Query
 from grid_planner.render import palette
 from grid_planner.render.player import packing
+from grid_planner.render.scene import LEGEND, Layer
 
 MAZE = ROOT / "examples" / "maze.txt"
 FOUR = "--connectivity", "4", "--no-smooth"
@@ -170,6 +175,33 @@ def test_side_by_side_in_step(written):
     assert tab.rows("#queue")[0] == ["cell", "g"]
 
 
+def test_a_parking_car_shows_its_arcs_its_body_and_where_it_reverses(written, tmp_path):
+    grid, start, goal = kerb()
+    Image.fromarray(np.where(grid.data[::-1], 0, 255).astype(np.uint8)).save(tmp_path / "kerb.png")
+    line = f"plan {tmp_path}/kerb.png --resolution 0.05 --algorithm hybrid_astar --allow-reverse"
+    flags = "--minimum-turning-radius", 0.8, "--footprint", BODY, "--start", *start, "--goal", *goal
+    tab = written(*line.split(), *map(str, flags))
+    attempt = Attempt.run(Planner(grid, **REVERSING_CAR).snapshot, Query(start, [goal]))
+    trace = attempt.trace()
+    assert tab.step == trace.steps
+    assert {"in reverse", "body", "tree of arcs"} <= set(tab.texts("#legend li"))
+    of_the_path = palette.BODY, palette.REVERSE, palette.PATH
+    assert all(map(tab.pixels_like, of_the_path))
+
+    arcs = []
+    for step in (1, trace.steps - 1):
+        tab.seek(step)
+        event = trace.closed[step - 1]
+        assert tab.text("#story").startswith(f"Closed a pose in {name(event.cells)}")
+        values = list(map(float, tab.rows("#cell")[1][:3]))
+        assert values == pytest.approx([event.g, event.h, event.f], abs=0.016)
+        assert not any(map(tab.pixels_like, of_the_path))
+        assert tab.pixels_like(palette.ROUTE) > 200  # The body, at the current pose.
+        arcs.append(tab.pixels_like(LEGEND[Layer.TREE][1]))
+    assert arcs[0] == 0 < arcs[1]
+    assert not tab.page.is_visible("#queue")
+
+
 def test_zoom_keeps_the_cell_under_the_pointer(shown):
     tab = shown(bare(grid_with(60, 60)).trace((0, 0), (59, 40)))
     x, y = tab.spot((20, 15), (60, 60))
@@ -187,7 +219,7 @@ def test_zoom_keeps_the_cell_under_the_pointer(shown):
 
 def test_a_phone_needs_no_sideways_scrolling_and_a_tap_shows_a_cell(written):
     tab = written("compare", MAZE, device=PHONE)
-    assert len(tab.texts("figure")) >= len(ALGORITHMS) - 1
+    assert len(tab.texts("figure")) == len(ALGORITHMS)
     assert tab.page.evaluate("document.documentElement.scrollWidth") == 375
     tab.page.touchscreen.tap(*tab.spot((3, 2), (5, 5)))
     assert (tab.text("#cell h2"), tab.text("#cell p")) == ("Cell (3, 2)", "wall")

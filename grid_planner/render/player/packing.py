@@ -16,9 +16,9 @@ from numpy.typing import ArrayLike
 from grid_planner.grid import Floats, Ints
 from grid_planner.render import palette
 from grid_planner.render.playback import NEVER
-from grid_planner.render.scene import LEGEND, LETTERS, Raster, Scene
+from grid_planner.render.scene import LEGEND, LETTERS, LINES, Raster, Scene
 from grid_planner.render.vehicle import arcs
-from grid_planner.search.trace import Events, Trace
+from grid_planner.search.trace import Events, Trace, Tree
 
 Json = dict[str, Any]
 
@@ -37,8 +37,8 @@ def pack(title: str, shows: Sequence[tuple[Scene, Trace | None]]) -> Json:
             trace = None
             notes.append(f"a search of over {MOST_STEPS:,} steps shows only its path")
         present.update(scene.with_lines({*raster.legend(searched=bool(trace), moving=bool(trace))}))
-        search = {"search": trace and _search(trace), "tree": trace and _tree(trace)}
-        panels.append(_scene(raster) | {"notes": notes} | search)
+        search = trace and (_tree(trace.tree, trace.closed) if trace.tree else _search(trace))
+        panels.append(_scene(raster) | {"notes": notes, "search": search})
     return {
         "title": title,
         "panels": panels,
@@ -48,6 +48,7 @@ def pack(title: str, shows: Sequence[tuple[Scene, Trace | None]]) -> Json:
                 "name": name,
                 "colour": palette.css(colour),
                 "letter": LETTERS.get(layer),
+                "line": layer in LINES,
                 "present": layer in present,
             }
             for layer, (name, colour) in LEGEND.items()
@@ -89,11 +90,22 @@ def _scene(raster: Raster) -> Json:
     }
 
 
-def _tree(trace: Trace) -> Json | None:
-    """The arc of each step, in a search over poses, and the index of the one before it."""
-    if trace.tree is None:
-        return None
-    return {"arcs": _points(arcs(trace.tree, slice(None))), "parents": trace.tree.parents.tolist()}
+def _tree(tree: Tree, closed: Events) -> Json:
+    """For `tree.js`: each closed pose, and the points of its arc as measured from it."""
+    unit = min(100, 2**29 / max(float(closed.f.max()), 1))
+    places = np.floor(tree.poses[:, :2] * unit)
+    return {
+        "unit": unit,
+        "corners": _points(tree.corners),
+        "arcs": _integers(np.rint(arcs(tree, slice(None)) * unit) - places[:, None]),
+        "poses": {
+            "values": [
+                *map(_integers, [*places.T, np.rint(closed.g * unit), np.rint(closed.h * unit)])
+            ],
+            "yaw": _integers(np.rint(tree.poses[:, 2] * unit)),
+            "parent": _integers(np.diff(tree.parents, prepend=0)),
+        },
+    }
 
 
 def _search(trace: Trace) -> Json:

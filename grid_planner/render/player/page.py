@@ -16,7 +16,8 @@ from grid_planner.search.trace import Trace
 
 FOLDER = Path(__file__).parent
 # Each imports only from those before it.
-SCRIPTS = [FOLDER / f"{name}.js" for name in "dom search view paint panel sidebar player".split()]  # noqa: SIM905
+MODULES = "dom", "search", "tree", "view", "paint", "panel", "sidebar", "player"
+SCRIPTS = [FOLDER / f"{name}.js" for name in MODULES]
 STYLES = [FOLDER / "controls.css", FOLDER / "player.css"]
 NOTEBOOK_HEIGHT = 560  # Pixels.
 

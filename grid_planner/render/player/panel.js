@@ -2,7 +2,10 @@
 
 import { count, element, figure } from "./dom.js";
 import { integers, Search } from "./search.js";
+import { Tree } from "./tree.js";
 import { ARROWED, FIGURED, NUMBERED, Painter, RULED, SPECK } from "./paint.js";
+
+const MOST_ARCS = 10000; // More would make scrubbing slow.
 
 /** "#rrggbb" as the 32 bits of an opaque pixel. */
 function pixelOf(colour) {
@@ -46,7 +49,7 @@ class Ground {
     if (!this.metres) return "";
     const [origin, across, up] = this.metres;
     const at = origin.map((start, i) => figure(start + (x + 0.5) * across[i] + (y + 0.5) * up[i]));
-    return `at (${at.join(", ")}) m`;
+    return `at (${at.join(", ")})\u00a0m`;
   }
 }
 
@@ -64,7 +67,9 @@ export class Panel {
 
   static async unpack(scene) {
     const ground = await Ground.unpack(scene);
-    return { scene, ground, search: scene.search && await Search.unpack(scene.search, ground) };
+    const overPoses = Boolean(scene.search?.poses);
+    const search = scene.search && await (overPoses ? Tree : Search).unpack(scene.search, ground);
+    return { scene, ground, search, overPoses };
   }
 
   /** Show what `unpack` gave, in these colours. */
@@ -91,57 +96,58 @@ export class Panel {
 
   /** Draw the search after so many steps, and the route to the cell in focus. */
   draw(view, step, focus) {
-    const { ground, scene, layers } = this;
-    this.search?.seek(step);
-    const search = scene.tree ? null : this.search; // A search over poses has arcs, not cells.
+    const { ground, search, scene, layers, overPoses } = this;
+    search?.seek(step);
     this.status.textContent = this.finished
       ? scene.caption.replaceAll(/(?<=\d) /g, "\u00a0") // A number stays with its unit.
-      : `step ${count(step)} of ${count(this.search.steps)}`;
+      : `step ${count(step)} of ${count(search.steps)}`;
 
     const painter = this.painter = new Painter(this.canvas, view);
+    const current = !this.finished && search.current;
+    const line = this.finished ? scene.path ?? [] : current ? [...search.route(current)] : [];
+    const cells = painter.scale >= ARROWED ? [...painter.cells(ground)] : [];
     painter.image(this.#paint(), ground);
     if (painter.scale >= RULED) painter.rule(ground);
-    if (search && painter.scale < SPECK) {
-      painter.specks(search.opened, search.waiting, layers.open.colour);
-    }
-    const cells = painter.scale >= ARROWED ? [...painter.cells(ground)] : [];
-    const reached = cells.map((cell) => search?.at(...cell)).filter(Boolean);
-    for (const cell of cells) {
-      if (ground.cost(cell) > 1) painter.terrain(cell, ground.cost(cell));
-    }
-    this.showsRanks = search && painter.scale >= NUMBERED && painter.scale < FIGURED;
-    this.showsArrows = search && painter.scale >= ARROWED && !this.showsRanks;
+    for (const cell of cells) if (ground.cost(cell) > 1) painter.terrain(cell, ground.cost(cell));
+    this.showsRanks = this.showsArrows = false;
+    const arcColour = layers.tree.colour + (this.finished ? "70" : ""); // Faint behind the bodies.
+    if (overPoses) painter.lines(search.closedArcs(MOST_ARCS), arcColour, 1);
+    else if (search) this.#drawFigures(painter, cells, line);
 
-    if (scene.tree) this.#drawTree(painter);
-    if (this.finished) painter.lines(scene.bodies, layers.body.colour, 1);
-    const route = !this.finished && search?.current;
-    const line = this.finished ? scene.path ?? [] : route ? [...search.route(route)] : [];
-    const crossed = new Set(cells.length ? line.map((at) => String(at.map(Math.floor))) : []);
-    for (const { cell, parent } of this.showsArrows ? reached : []) {
-      if (parent && !crossed.has(String(cell))) painter.arrow(cell, search.event(parent).cell);
-    }
-    painter.line(line, (route ? layers.route : layers.path).colour);
+    if (this.finished) painter.lines(scene.bodies, layers.body.colour, 1.25);
+    painter.line(line, (current ? layers.route : layers.path).colour);
     if (this.finished) painter.lines(scene.reverse, layers.reverse.colour);
-    if (route) painter.outline(route.cell, layers.route.colour);
-    for (const event of painter.scale >= NUMBERED ? reached : []) {
-      if (!this.showsRanks || !crossed.has(String(event.cell))) painter.figures(event, search);
-    }
+    if (current) this.#outline(painter, current, layers.route.colour);
     if (focus && ground.pixel(...focus) >= 0) {
       const event = search?.at(...focus);
       if (event) painter.line(search.route(event), layers.wall.colour, 2, { dashed: true });
-      painter.outline(focus, layers.wall.colour);
+      this.#outline(painter, event ?? { cell: focus }, layers.wall.colour);
     }
     for (const [name, point] of Object.entries(scene.marks)) painter.mark(point, layers[name]);
     if (view.axes) painter.axes(ground);
   }
 
-  /** The arcs that are closed, and the branch that leads to the newest. */
-  #drawTree(painter) {
-    const { scene: { tree: { arcs, parents } }, search: { step }, layers } = this;
-    painter.lines(arcs.slice(0, step), layers.tree.colour, 1);
-    const branch = [];
-    for (let i = step - 1; i >= 0 && parents[i] !== i; i = parents[i]) branch.push(arcs[i]);
-    if (!this.finished) painter.lines(branch, layers.route.colour);
+  /** What the cells in sight have room for. Nothing is put where the line will cover it. */
+  #drawFigures(painter, cells, line) {
+    const { search, layers } = this, { scale } = painter;
+    if (scale < SPECK) painter.specks(search.opened, search.waiting, layers.open.colour);
+    if (!cells.length) return;
+    this.showsRanks = scale >= NUMBERED && scale < FIGURED;
+    this.showsArrows = !this.showsRanks;
+    const crossed = new Set(line.map((at) => String(at.map(Math.floor))));
+    for (const event of cells.map((cell) => search.at(...cell)).filter(Boolean)) {
+      const clear = !crossed.has(String(event.cell));
+      if (clear && this.showsArrows && event.parent) {
+        painter.arrow(event.cell, search.event(event.parent).cell);
+      }
+      if (scale >= FIGURED || (clear && this.showsRanks)) painter.figures(event, search);
+    }
+  }
+
+  /** The body at a pose, or the edge of a cell. */
+  #outline(painter, event, colour) {
+    if ("yaw" in event) painter.line(this.search.body(event), colour, 2);
+    else painter.outline(event.cell, colour);
   }
 
   /** The ground with its open and closed cells, a pixel each. */
@@ -151,7 +157,7 @@ export class Panel {
     this.#painted = step;
     const pixels = new Uint32Array(this.image.data.buffer);
     pixels.set(this.ground.pixels);
-    if (this.search && !this.scene.tree) {
+    if (this.search && !this.overPoses) {
       const { shades, search: { latest, steps }, ground: { layers, terrain } } = this;
       const wall = this.layers.wall.id, perStep = (shades[0].length - 2) / steps;
       for (let i = 0; i < latest.length; i++) {

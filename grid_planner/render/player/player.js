@@ -27,8 +27,11 @@ export class Player {
   #stale = false;
 
   constructor() {
-    const zoom = (factor) =>
-      this.view.magnify(this.panels[0].canvas, factor, this.#pinned ?? undefined);
+    const zoom = (factor) => {
+      const { canvas, search } = this.panels[this.#chosen];
+      const first = this.view.zoom === 1 ? search?.current?.cell : undefined; // Head for the search.
+      this.view.magnify(canvas, factor, this.#pinned ?? first);
+    };
     const buttons = {
       first: [["Home"], () => this.seek(0)],
       back: [["ArrowLeft"], (event) => this.seek(this.step - (event.shiftKey ? 10 : 1))],

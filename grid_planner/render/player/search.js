@@ -18,14 +18,14 @@ export async function integers({ count, bytes }) {
   return values;
 }
 
-async function columns({ values: [x, y, g, h], ...others }) {
+export async function columns({ values: [x, y, g, h], ...others }) {
   const entries = Object.entries({ x, y, g, h, ...others });
   return Object.fromEntries(
     await Promise.all(entries.map(async ([name, packed]) => [name, await integers(packed)])),
   );
 }
 
-function accumulate(values) {
+export function accumulate(values) {
   for (let i = 1; i < values.length; i++) values[i] += values[i - 1];
 }
 

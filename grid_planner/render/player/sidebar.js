@@ -26,10 +26,17 @@ function tabulate(table, headers, rows, rank) {
   table.replaceChildren(row("th", headers), ...rows.map((texts) => row("td", texts)));
 }
 
-export function showStory({ scene, search, finished }) {
+export function showStory({ scene, search, finished, overPoses }) {
   let story = search && "Only the start is on the open list.";
   if (!search) {
     story = scene.caption;
+  } else if (overPoses) {
+    const { current } = search;
+    story = "Trees of arcs grow from the ends, until one can be joined to the other end.";
+    if (finished) story = `Found a path that the vehicle can drive: ${scene.caption}.`;
+    else if (current) {
+      story = `Closed a pose in ${nameOf(current.cell)}, with f = ${figure(current.f)}.`;
+    }
   } else if (finished) {
     story = `Closed the goal, whose parents lead back to the start: ${scene.caption}.`;
   } else if (search.current) {
@@ -44,6 +51,8 @@ export function showStory({ scene, search, finished }) {
 /** One row for each search, so that they can be compared on a cell. */
 export function showCell(panels, chosen, cell) {
   const searched = panels.filter((panel) => panel.search);
+  const event = cell && chosen.search?.at(...cell);
+  if (event) cell = event.cell; // That of the nearest pose.
   $("#cell").style.setProperty("--rows", searched.length + 1);
   $("#cell h2").textContent = cell ? `Cell ${nameOf(cell)}` : "Cell";
   $("#cell table").hidden = !cell || !searched.length;
@@ -51,7 +60,6 @@ export function showCell(panels, chosen, cell) {
     $("#cell p").textContent = "Point at a cell, or tap it, for its costs and its parent.";
     return;
   }
-  const event = chosen.search?.at(...cell);
   const state = event ? (event.open ? "open" : `closed at step ${count(-event.id)}`) : null;
   const cost = chosen.ground.cost(cell), terrain = cost > 1 && `terrain ${cost}`;
   const facts = [chosen.layerAt(cell)?.name, terrain, state, chosen.ground.place(cell)].filter(
@@ -62,7 +70,7 @@ export function showCell(panels, chosen, cell) {
   const names = [..."ghf"].filter((name) => searched.some((p) => p.search.figures.includes(name)));
   const first = (text) => (panels.length > 1 ? [text] : []);
   const rows = searched.map(({ scene, search }) => {
-    const event = search.at(...cell);
+    const near = search.at(...cell), event = String(near?.cell) === String(cell) && near;
     const value = (name) => event && search.figures.includes(name) ? figure(event[name]) : "–";
     return [...first(scene.title), ...names.map(value), event ? parentOf(search, event) : "–"];
   });
@@ -70,9 +78,9 @@ export function showCell(panels, chosen, cell) {
 }
 
 /** Returns the cell of each row. */
-export function showQueue({ search }) {
-  $("#queue").hidden = !search;
-  if (!search) return [];
+export function showQueue({ search, overPoses }) {
+  $("#queue").hidden = !search || overPoses;
+  if ($("#queue").hidden) return [];
   const head = search.head(QUEUE_ROWS), size = search.waiting.length, { figures, ranksBy } = search;
   const order = element("span", { className: "hint" }, ` ${cells(size)}, least ${ranksBy} first`);
   $("#queue h2").replaceChildren("Open list", order);
@@ -89,9 +97,9 @@ export function swatch(background, kind = "", letter = "") {
 
 export function showLegend({ layers, shades }) {
   const entries = Object.entries(layers).filter(([, layer]) => layer.present);
-  const items = entries.map(([key, { name, colour, letter }]) => {
+  const items = entries.map(([key, { name, colour, letter, line }]) => {
     if (letter) return [swatch(colour, "mark", letter), name];
-    if (key === "path" || key === "route") return [swatch(colour, "line"), name];
+    if (line) return [swatch(colour, "line"), name];
     if (key === "terrain") {
       const keys = shades.map(({ free }, cost) => swatch(free, "digit", cost)).slice(2);
       return [element("span", { className: "digits" }, ...keys), "terrain cost"];
