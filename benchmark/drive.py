@@ -80,9 +80,9 @@ def drives(case, seed):
         yield cycles
 
 
-def time_drive(cycles):
+def time_drive(planner, cycles):
     """Seconds for `update` and for `plan`, in all cycles but the first, whose map is prepared."""
-    planner = Planner(cycles[0].costmap, **COSTMAP)
+    planner.update(cycles[0].costmap)
     planner.prepare()
     plan, seconds = planner.plan(cycles[0].start, cycles[0].goal), np.zeros(2)
     for costmap, start, goal in cycles[1:]:
@@ -108,9 +108,10 @@ def time_peer(cycles):
 def time_drives(case, seed):
     """Mean milliseconds per cycle: ours for `update` and for `plan`, and the peer's."""
     ours, peer, count = np.zeros(2), 0.0, 0
+    planner = Planner(case.grid, **COSTMAP)
     for cycles in drives(case, seed):
         ours, peer, count = (
-            ours + time_drive(cycles),
+            ours + time_drive(planner, cycles),
             peer + time_peer(cycles),
             count + len(cycles) - 1,
         )

@@ -19,14 +19,16 @@ MARGIN = 48  # Cell lengths by which a detour may be dearer, and still be covere
 class GoalTree:
     """The least cost to the goal from every cell on a good route from the start.
 
-    The two cells are indices of the graph, and a route must join them.
+    The two cells are indices of the graph, and a route must join them. It keeps the workspace.
     """
 
     BYTES_PER_CELL = 9
 
-    def __init__(self, graph: GridGraph, start: int, goal: int, deadline: Deadline) -> None:
+    def __init__(
+        self, graph: GridGraph, start: int, goal: int, deadline: Deadline, workspace: Workspace
+    ) -> None:
         self._goal, self._start, self._reading = goal, start, graph.reading
-        self._baseline, self._tree = Baseline(graph), Workspace()
+        self._baseline, self._tree = Baseline(graph), workspace
         heuristic = Heuristic(Metric.OCTILE if graph.connectivity == 8 else Metric.MANHATTAN)
         kernel = BatchedAStar(Problem(graph, self._tree, goal, start), heuristic, prunes=True)
         kernel.go_beyond(MARGIN)

@@ -163,7 +163,12 @@ class Searcher:
         if self.usable_tables.nbytes:
             return self
         self._check_regions(start, goal)
-        self._goal_trees.appendleft(tree := GoalTree(self.graph, source, target, deadline))
+        workspace = self._take_workspace()
+        self._goal_trees.appendleft(
+            tree := GoalTree(self.graph, source, target, deadline, workspace)
+        )
+        # Memory that has been used before is several times faster to search in than new pages.
+        weakref.finalize(tree, self._workspaces.append, workspace).atexit = False
         return self.guided(tree, [])
 
     def search(
