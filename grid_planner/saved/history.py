@@ -15,7 +15,7 @@ from grid_planner.graph.goal_tree import GoalTree
 from grid_planner.graph.regions import Passable, Regions, bordered
 from grid_planner.graph.tables import JumpTable, Landmarks, LengthLandmarks, Table, Tables
 from grid_planner.grid import Grid, check_cell, check_pose
-from grid_planner.kernels import MAX_COST, NO_INFORMATION, OBSTACLE, GridGraph
+from grid_planner.kernels import MAX_COST, NO_INFORMATION, OBSTACLE, GridGraph, Workspace
 from grid_planner.layers import LayeredSnapshot
 from grid_planner.path.side import ONE_CELL, Route
 from grid_planner.query import Plan
@@ -139,5 +139,5 @@ def with_guides(reader: Reader, guides: list[Json], snapshot: LayeredSnapshot) -
             all(map(costmap.grid.contains, cells)) and regions.of(start) == regions.of(goal) >= 0
         ):
             raise ValueError("no route joins the ends of its goal tree")
-        searcher._goal_trees.appendleft(GoalTree(graph, start, goal, Deadline()))
+        searcher._goal_trees.appendleft(GoalTree(graph, start, goal, Deadline(), Workspace()))
     return snapshot.with_tables(Tables(*tables))

@@ -226,7 +226,7 @@ def test_a_goal_in_the_outline_of_a_crate_moves_beside_it(map_type, side, tolera
 def test_a_goal_under_a_crate_does_not_move_through_the_wall_beside_it(joined):
     # The crate fills an alcove, so the nearest free ground lies behind its back wall.
     walls = [(40, slice(10, 70)), (slice(10, 40), [33, 46]), (slice(20, 38), slice(36, 44))]
-    grid = floor(80, 80, *walls, *[(20, slice(33, 46))] * joined)
+    grid = floor(80, 80, *walls, *[(slice(20, 38), slice(34, 36))] * joined)
     assert error_of(Planner(grid, tolerance=0.5), (3.5, 2), (1.85, 2)).code == "goal_occupied"
 
 

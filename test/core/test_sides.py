@@ -88,14 +88,15 @@ def test_a_new_obstacle_across_the_path_leaves_the_other_sides_alone():
     assert (plan.kept, passes_above(plan), plan.unchanged) == (True, False, False)
 
 
-def test_the_side_is_kept_when_the_best_route_on_it_lies_far_from_the_old_one():
+@pytest.mark.parametrize("ends", [((0.5, 5), (14.5, 5)), ((14.5, 5), (0.5, 5))])
+def test_the_side_is_kept_when_the_best_route_on_it_lies_far_from_the_old_one(ends):
     def yard(shift, *walls):
         return grid_with(300, 200, [(slice(40, 60), slice(92 + shift, 108 + shift)), *walls], 0.05)
 
     planner = Planner(yard(9, (slice(200, 210), slice(10, 200))), replan_margin=0.5)
-    detour = planner.plan((0.5, 5), (14.5, 5))
+    detour = planner.plan(*ends)
     planner.update(yard(-2))
-    plan = planner.plan((0.5, 5), (14.5, 5), previous=detour)
+    plan = planner.plan(*ends, previous=detour)
     assert plan.kept
     assert 3.5 < plan.poses[:, 1].min() < 4.4
     assert plan.length < 14.6
