@@ -76,8 +76,8 @@ class Judge:
         trip.score = float(np.maximum(lengths, -2 * lengths) @ self.weights[rows, columns])
 
     def draw(self, rng):
-        """A trip between two random poses with room to turn, at least 3 m apart."""
-        while True:
+        """A trip between two random poses with room to turn, at least 3 m apart; or None."""
+        for _ in range(200):
             cells = rng.random((64, 2)) * (self.grid.width, self.grid.height)
             cells = cells[self.yardstick[tuple(cells.astype(int).T[::-1])] < 1.5]
             poses = np.column_stack([cells, rng.uniform(-np.pi, np.pi, len(cells))])
@@ -86,6 +86,7 @@ class Judge:
             poses[:, 2] += self.grid.origin[2]
             if len(poses) == 2 and np.hypot(*(poses[0] - poses[1])[:2]) >= 3:
                 return Trip(*map(tuple, poses))
+        return None
 
 
 def cpu_ms(job):
@@ -141,7 +142,9 @@ def run(suite):
         judge, rng = Judge(grid), np.random.default_rng(0)
         by_vehicle = by_vehicle or dict.fromkeys(VEHICLES)
         for vehicle, trips in by_vehicle.items():
-            trips = trips or [judge.draw(rng) for _ in range(GENERATED)]
+            trips = trips or [trip for _ in range(GENERATED) if (trip := judge.draw(rng))]
+            if not trips:
+                continue
             set_up = drive(judge, vehicle, trips)
             times = [trip.ms for trip in trips if trip.score is not None] or [np.nan]
             failures = [trip.ms for trip in trips if trip.score is None]

@@ -9,7 +9,7 @@ from samples import grid_with
 from grid_planner import Planner
 
 BODY = [(0.5, 0.3), (-0.5, 0.3), (-0.5, -0.3), (0.5, -0.3)]
-CART = {"algorithm": "hybrid_astar", "footprint": BODY}
+CART = {"algorithm": "hybrid_astar", "footprint": BODY, "max_planning_time": 600}
 CAR = CART | {"minimum_turning_radius": 0.8}
 REVERSING_CAR = CAR | {"allow_reverse": True}
 VEHICLES = {

@@ -1,5 +1,5 @@
 cimport cython
-from grid_planner.kernels.geometry.curves cimport Curve, Curves
+from grid_planner.kernels.geometry.curves cimport MOST_CURVES, Curve, Curves
 from grid_planner.kernels.geometry.footprint cimport Footprint
 from grid_planner.kernels.geometry.motion cimport ANY_GEAR, Move, Pose
 from grid_planner.kernels.grid_graph cimport GridGraph
@@ -17,6 +17,7 @@ cdef class Vehicle:
     cdef GridGraph graph
     cdef readonly Footprint body
     cdef Curves curves
+    cdef double[MOST_CURVES] least_costs
     cdef Curve curve
     cdef readonly double radius, comfortable_radius, step, reverse_penalty, turn_cost, stop_cost
     cdef readonly bint reverses

@@ -6,7 +6,7 @@ Small charges for turning and for stopping keep a path from weaving or shuffling
 
 import cython
 import numpy as np
-from cython.cimports.grid_planner.kernels.geometry.curves import MOST_CURVES, Curve, Curves
+from cython.cimports.grid_planner.kernels.geometry.curves import Curve, Curves
 from cython.cimports.grid_planner.kernels.geometry.footprint import Footprint
 from cython.cimports.grid_planner.kernels.geometry.motion import (
     Move,
@@ -88,7 +88,7 @@ class Vehicle:
             self.curves.add_turns_on_the_spot(gap.start, gap.end, reverses)
         elif self.radius < self.comfortable_radius:
             self.curves.add_arcs(gap.start, gap.end, self.radius, reverses)
-        least = cython.declare(cython.double[MOST_CURVES])
+        least: cython.p_double = self.least_costs
         for index in range(self.curves.count):
             least[index] = self.least_cost(
                 cython.address(self.curves.found[index]), cython.address(gap)

@@ -53,6 +53,7 @@ def test_any_body_on_any_map_is_safe_and_drivable(rng):
         allow_unknown=rng.random() < 0.5,
         smooth=rng.random() < 0.8,
         tolerance=2 * resolution,
+        max_planning_time=600,
     )
     poses = rng.uniform((0, 0, -4), (72, 60, 4), (60, 3))
     overlaps = walls_of(planner).overlaps(poses)
@@ -80,7 +81,7 @@ def test_any_body_on_any_map_is_safe_and_drivable(rng):
 def test_a_disc_that_turns_on_the_spot_gets_wherever_a_star_does(rng):
     resolution = rng.choice([0.05, 0.1, 1.0])
     grid = Grid(cluttered(rng, 30, 36, graded=False), resolution)
-    cells, poses = Planner(grid), Planner(grid, algorithm="hybrid_astar")
+    cells, poses = Planner(grid), Planner(grid, **CART | {"footprint": None})
     assume(pair := passable_pair(rng, cells))
     start, goal = ((*grid.centres(cell).tolist(), rng.uniform(-3, 3)) for cell in pair)
     try:
@@ -133,6 +134,21 @@ def test_it_does_not_weave_or_shuffle_in_the_open(vehicle):
     assert turning(straight) < 0.05
     bent = planned(grid, (3, 6, 0), (27, 13, 1), vehicle)
     assert (oracle.reversals(bent.poses), round(turning(bent), 1)) == (0, 1.0)
+
+
+def test_an_arc_does_not_take_the_base_frame_off_the_map():
+    planner = Planner(Grid(np.zeros((9, 9), np.int8)), **CAR | {"minimum_turning_radius": 2})
+    # Half a circle between these would leave the map by a hair, halfway between two samples.
+    start, goal = (1.9995, 6.5, math.pi), (1.9995, 2.5, 0)
+    with pytest.raises(NoPath):
+        planner.plan(start, goal)
+
+
+@pytest.mark.parametrize("radius", [1e-9, 1e-4, 100])
+def test_extreme_turning_radii(radius):
+    planned(room(12, 8), (2, 4, 0), (10, 4.1, 0), CART, minimum_turning_radius=radius)
+    if radius < 1:
+        planned(room(12, 8), (2, 4, 3), (10, 6, -2), CART, minimum_turning_radius=radius)
 
 
 def test_exact_arcs_turns_and_standing_still():

@@ -31,7 +31,8 @@ def meets_segment(point: Point, twist: Twist, a: Point, b: Point) -> cython.bint
     on = dx * (point.x - a.x) + dy * (point.y - a.y)
     across, along = dx * wy - dy * wx, dx * wx + dy * wy
     times = roots(spin * (off * spin + 2 * along), 2 * across, off)
-    for u in (times.x, times.y):
+    for second in range(2):
+        u = times.y if second else times.x
         if 0 <= u <= 1:
             reached = on + 2 * u * (along - u * spin * across) / (1 + u * u * spin * spin)
             if -1e-9 <= reached / (dx * dx + dy * dy) <= 1 + 1e-9:

@@ -12,6 +12,7 @@ cdef struct Curve:
 @cython.final
 cdef class Curves:
     cdef Curve[MOST_CURVES] found
+    cdef Move[MOST_MOVES] draft
     cdef int count
     cdef double radius, reverse_penalty
     cdef bint reverses

@@ -112,7 +112,7 @@ class Curves:
         self, middle: cython.pointer(Move), count: cython.int, x: cython.double, y: cython.double
     ) -> None:
         """Complete a middle part that leads from the first centre to (x, y) from it, in radii."""
-        moves = cython.declare(Move[MOST_MOVES])
+        moves: cython.pointer(Move) = self.draft
         turn = self.bearing - (atan2(y, x) if y or x < 0 else 0)
         moves[0] = self.arc(self.first, turn)
         for index in range(count):

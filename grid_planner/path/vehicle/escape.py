@@ -64,8 +64,7 @@ def ways_out(searcher: PoseSearcher, start: Floats, deadline: Deadline) -> list[
         limits = _Limits(searcher, body, start, is_split, crosses_unknown, slack)
         ways = []
         for moves in _candidates(searcher, length):
-            deadline.check()
-            if way := _follow(searcher, start, moves, limits):
+            if way := _follow(searcher, start, moves, limits, deadline):
                 ways.append(way.poses())
         if ways:
             return ways
@@ -138,7 +137,9 @@ def _candidates(searcher: PoseSearcher, length: float) -> Iterator[Moves]:
             yield [(0, sixteenths * math.pi / 8), (length, 0)]
 
 
-def _follow(searcher: PoseSearcher, start: Floats, moves: Moves, limits: _Limits) -> Course | None:
+def _follow(
+    searcher: PoseSearcher, start: Floats, moves: Moves, limits: _Limits, deadline: Deadline
+) -> Course | None:
     """As much of these moves as it takes to fit, if the limits allow all of that."""
     vehicle, origin = searcher.vehicle(), tuple(start)
     pose = start
@@ -146,6 +147,7 @@ def _follow(searcher: PoseSearcher, start: Floats, moves: Moves, limits: _Limits
         count = math.ceil((abs(length) + abs(turn) * max(searcher.body.reach, 3)) / SAMPLE)
         samples = Course(vehicle, tuple(pose), moves=[(length / count, turn / count)] * count)
         for index, pose in enumerate(samples.poses()[1:], 1):
+            deadline.check()
             if not (searcher.costmap.grid.contains(pose) and limits.allow(pose)):
                 return None
             if searcher.can_stand(*pose):
