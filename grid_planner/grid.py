@@ -17,6 +17,7 @@ MAX_CELLS = 100_000_000
 DEAREST_TERRAIN = 9
 
 Cell = tuple[int, int]  # (column, row)
+Planar = tuple[float, float, float]  # (x, y, yaw), in metres and radians.
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -228,14 +229,21 @@ class Patch:
     row: int
     values: NDArray[np.int8]
 
+    def misfit(self, grid: Grid) -> str | None:
+        """Why it does not lie on the map, or None if it does."""
+        height, width = self.values.shape
+        if 0 <= self.column <= grid.width - width and 0 <= self.row <= grid.height - height:
+            return None
+        return (
+            f"{width}×{height} cells at ({self.column}, {self.row}) reach outside the "
+            f"{grid.width}×{grid.height} map"
+        )
+
     def window_in(self, grid: Grid) -> Window:
         """Raises `InputError` if it does not lie on the map, or its values are bad."""
         height, width = check_values(self.values).shape
-        if not (0 <= self.column <= grid.width - width and 0 <= self.row <= grid.height - height):
-            raise InputError(
-                f"{width}×{height} cells at ({self.column}, {self.row}) reach outside the "
-                f"{grid.width}×{grid.height} map"
-            )
+        if problem := self.misfit(grid):
+            raise InputError(problem)
         return slice(self.row, self.row + height), slice(self.column, self.column + width)
 
 

@@ -20,7 +20,8 @@ def sweep(
     start = world.to_cells(pose[:2])
     reach = min(metres / world.resolution, math.hypot(world.width, world.height))
     turned = angles + pose[2] - world.origin[2]
-    ways = np.stack([np.cos(turned), np.sin(turned)])[:, :, None] + 1e-12  # None runs along a line.
+    # The small term keeps every beam from being parallel to an axis, which would divide by 0.
+    ways = np.stack([np.cos(turned), np.sin(turned)])[:, :, None] + 1e-12
     nearest = np.full(len(angles), np.inf)
     for axis in (0, 1):  # A beam enters each cell across a line between two columns, or two rows.
         first = np.where(ways[axis] > 0, 1 - start[axis] % 1, start[axis] % 1)

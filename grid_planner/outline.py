@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grid_planner.errors import InputError
 from grid_planner.grid import Floats
@@ -37,12 +38,17 @@ class Outline:
     @cached_property
     def inscribed_radius(self) -> float:
         """Of the largest disc around the base frame that the body holds; 0 if that is outside."""
-        starts = self.corners @ (1, 1j)
-        sides = np.roll(starts, -1) - starts
-        if abs(np.angle((starts + sides) * starts.conj()).sum()) < np.pi:
-            return 0.0
-        nearest = starts - sides * (starts / sides).real.clip(-1, 0)
-        return round(float(abs(nearest).min()), 12)
+        return round(max(0.0, -float(self.distances(np.zeros(1, complex))[0])), 12)
+
+    def distances(self, points: NDArray[np.complex128]) -> Floats:
+        """From each point x + iy to the nearest side: negative inside the body."""
+        starts = self.corners @ (1, 1j) - points[:, None]
+        ends = np.roll(starts, -1, axis=1)
+        sides = ends - starts
+        nearest = abs(starts - sides * (starts / sides).real.clip(-1, 0)).min(axis=1)
+        # Seen from inside, the sides span a whole turn. From outside, their angles cancel.
+        is_outside = abs(np.angle(ends * starts.conj()).sum(axis=1)) < np.pi
+        return np.asarray(np.where(is_outside, nearest, -nearest))
 
     def at(self, poses: Floats) -> Floats:
         """The corners of the body at each of M poses (x, y, yaw), M×N×2."""

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grid_planner.costmap import CostMap
-from grid_planner.drive import is_drivable, plan_drive, retrace_drive
 from grid_planner.errors import GoalOutsideMap, InputError, PlanningError, StartOutsideMap
 from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.tables import Tables
@@ -19,6 +18,7 @@ from grid_planner.grid import UNKNOWN, Cell, Floats, Grid, Patch, check_cell, ch
 from grid_planner.kernels import length_over, with_headings
 from grid_planner.path.escape import intrusion
 from grid_planner.path.leg import Leg, plan_leg
+from grid_planner.pose_plan import is_drivable, plan_over_poses, retrace_poses
 from grid_planner.query import MapLink, Plan, Pose, Query
 from grid_planner.search.heuristic_check import HeuristicCheck
 from grid_planner.search.searcher import Search, Searcher
@@ -115,7 +115,7 @@ class Snapshot:
     def retrace(self, plan: Plan, cancel: Event | None = None) -> Trace:
         """The last search of a plan that this snapshot made, run again and recorded."""
         if plan.has_headings:
-            return retrace_drive(self._searcher.poses, plan, Deadline(cancel=cancel))
+            return retrace_poses(self._searcher.poses, plan, Deadline(cancel=cancel))
         searcher = plan._aids.applied_to(self._searcher)
         start, goal = plan.search.cells[[0, -1]].tolist()
         return searcher.trace(start, goal, Deadline(cancel=cancel))
@@ -165,7 +165,7 @@ class Snapshot:
             for stop, name in zip(stops, names, strict=True)
         ]
         if searcher.algorithm.over_poses:
-            plan = plan_drive(searcher.poses, start, poses, names, previous, deadline)
+            plan = plan_over_poses(searcher.poses, start, poses, names, previous, deadline)
             notes = [*searcher.notes(), *plan.notes]
             if searcher.costmap.has_unknown and settings.allow_unknown:
                 notes += _on_unknown(grid, grid.to_cells(plan.poses[:, :2]))

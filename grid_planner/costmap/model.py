@@ -83,8 +83,8 @@ class CostModel:
 
         A Nav2 costmap has it built in, except around keepout zones. Only a footprint says how much.
         """
-        is_unknown = self.inflated and not self.has_footprint
-        return 0.0 if is_unknown else self.robot_radius / self.resolution
+        is_built_in = self.inflated and not self.has_footprint
+        return 0.0 if is_built_in else self.robot_radius / self.resolution
 
     @property
     def lenient(self) -> "CostModel":

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from grid_planner.costmap.model import CostModel
-from grid_planner.grid import Floats, Grid, Ints, Mask
+from grid_planner.grid import Floats, Grid, Ints, Mask, Planar
 from grid_planner.layers.marks import FURTHEST, Marks, keys_of
-from grid_planner.layers.scan import Planar, Points, Scan
+from grid_planner.layers.scan import Points, Scan
 from grid_planner.layers.stack import margin_of
 from grid_planner.outline import Outline
 from grid_planner.settings import Options, Settings, option
 
 SKIN = 0.03  # Metres around the body within which a hit is the body's own.
 KEPT_NEAR = 1.0  # Metres from the body within which no mark is ever forgotten.
-FAR_NOISE = 10.0  # Metres of range over which `scan_noise` grows, as a heading's error makes it,
-MOST_NOISE = 3.0  # to this many times itself.
-MOST_LIDARS = 8  # Whose last scans are kept, to tell what is in sight.
+# An error in the heading moves far hits more, so at a range of FAR_NOISE metres the noise that is
+# allowed has grown to MOST_NOISE times `scan_noise`.
+FAR_NOISE, MOST_NOISE = 10.0, 3.0
+MOST_LIDARS = 8  # The last scan of this many is kept, to tell what is in sight.
 BATCH = 2**18  # Cells that are looked up at a time.
 
 
@@ -99,7 +100,7 @@ class ObstacleLayer:
             self.marks = marks
 
     def _seen_clear(self, scan: Scan) -> Ints:
-        """Indices of the marks."""
+        """The indices of the marks that the scan sees through, or that lie under the robot."""
         if not self.marks:
             return np.empty(0, np.intp)
         resolution, here = self.grid.resolution, complex(*scan.robot[:2])
@@ -118,13 +119,7 @@ class ObstacleLayer:
         """Distances of points in the robot's frame: at most 0 inside, and exact up to `limit`."""
         distances = abs(points) - self._radius
         if self._outline and (near := distances <= limit).any():
-            starts = self._outline.corners @ (1, 1j) - points[near, None]
-            ends = np.roll(starts, -1, axis=1)
-            sides = ends - starts
-            outside = abs(np.angle(ends * starts.conj()).sum(axis=1)) < np.pi
-            distances[near] = outside * abs(starts - sides * (starts / sides).real.clip(-1, 0)).min(
-                1
-            )
+            distances[near] = self._outline.distances(points[near])
         return np.asarray(distances)
 
     def _are_walls(self, points: Points, ranges: Floats) -> Mask:

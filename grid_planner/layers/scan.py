@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from grid_planner.errors import InputError
-from grid_planner.grid import Floats, Mask
+from grid_planner.grid import Floats, Mask, Planar
+from grid_planner.path.vehicle.poses import wrapped
 
 Points = NDArray[np.complex128]
-Planar = tuple[float, float, float]
 MOST_BEAMS = 100_000
 FURTHEST = 1e4  # Metres. Some drivers give no upper limit.
 MOST_TILT = 15  # Degrees. A lidar that leans more would mark the floor.
@@ -115,11 +115,6 @@ class Scan:
         after = np.searchsorted(self.bearings, bearings)
         beams = np.stack([after - 1, after]) % len(self.bearings)
         return np.abs(offsets), beams, abs(wrapped(self.bearings[beams] - bearings))
-
-
-def wrapped(angles: ArrayLike) -> Floats:
-    """From -π to π."""
-    return np.asarray(np.add(angles, np.pi) % (2 * np.pi) - np.pi)
 
 
 def _check(

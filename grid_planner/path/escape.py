@@ -24,7 +24,7 @@ from grid_planner.kernels import (
 
 # A way that costs more than this times the best would slide along the wall, or squeeze through.
 DETOUR = 1.5
-# Beyond the band, a way is no longer than the greater of these: it crosses forbidden ground.
+# A way out may be this much longer than the inflation is wide: whichever of the two is more.
 LONGEST_METRES, LONGEST_CELLS = 5.0, 32
 # How far below the start's the clearance may fall, in cell lengths, in the order of trying. With
 # the first it never falls. The last allows for a gap whose middle runs between the centres.

@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grid_planner.grid import Floats, Ints
-from grid_planner.search.trace import Events, Trace, Tree
+from grid_planner.search.trace import NEVER, Events, Trace, Tree
 
 ROUTE_POINTS = 2000  # A longer route back to the start is drawn from every second cell, and so on.
 SMALL_SEARCH = 400  # Cells, up to which each can show its own figures.
-NEVER = 2**31 - 1
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,7 +27,7 @@ QUEUE_WIDTH = 46
 
 
 def colour_console() -> Console:
-    """Many terminals own up to 16 colours only. Those blur the layers, and all can show 256."""
+    """Uses 256 colours where a terminal reports 16, which are too few for the layers."""
     console = Console(highlight=False, markup=False)
     if console.color_system == "standard":
         return Console(highlight=False, markup=False, color_system="256")

@@ -44,7 +44,7 @@ TICK = 0.1  # Seconds.
 DISCOVERY_TIME = 2.5  # Seconds after the start, from which a missing input is reported.
 # Seconds for which the executor leaves the GIL to a new goal's search. Most end within it.
 HEAD_START = 0.003
-RIGHT_OF_WAY = 0.25  # The most seconds for which drawing waits for a search to end.
+DRAWING_WAIT = 0.25  # The most seconds for which drawing waits for a search to end.
 
 
 class PlannerNode(SteadyNode):
@@ -61,7 +61,7 @@ class PlannerNode(SteadyNode):
 
         # Outputs
         self._diagnostics = Diagnostics(self)
-        self._display = Display(self, options.part(ViewSettings), self._give_way, on_error)
+        self._display = Display(self, options.part(ViewSettings), self._wait_for_search, on_error)
         self._costmap = CostmapPublisher(self, on_error)
         self._reporter = reporter = Reporter(callbacks, self._diagnostics, self._display)
 
@@ -147,8 +147,8 @@ class PlannerNode(SteadyNode):
         self._display.set_map(self._snapshots.latest)
         self._costmap.show(self._snapshots.latest)
 
-    def _give_way(self) -> None:
-        self._dispatcher.wait_for_search(RIGHT_OF_WAY)
+    def _wait_for_search(self) -> None:
+        self._dispatcher.wait_for_search(DRAWING_WAIT)
 
     def _resend(self) -> None:
         self._display.resend()

@@ -23,17 +23,17 @@ from grid_planner.kernels import (
     PoseTree,
     Recorder,
     Vehicle,
-    Workspace,
 )
 from grid_planner.outline import Outline
 from grid_planner.search.coarse_map import CoarseMap
+from grid_planner.search.workspaces import WorkspacePool
 from grid_planner.settings import Settings
 
 WEIGHT = 1.15  # On the heuristic. Shortening the course afterwards wins back most of what it loses.
 LEVELS = 5  # Of ever finer steps, each tried only if the last found nothing.
 # Expansions after which the first level gives up. The finer ones have half as many between them.
 MOST_POSES = 120_000
-FEW_POSES = 20_000  # The same where a path is unlikely, or there is one already.
+FEW_POSES = 20_000  # In its place where a path is unlikely, or an old one still serves.
 # The steps that a shortcut spans, in each round. They differ, so that the joints move.
 SPANS = 4, 7, 12, 24, 5, 96, 9, 48, math.inf, 16, 6, 3
 
@@ -79,7 +79,7 @@ class PoseSearcher:
     """One cost map and vehicle. It never changes, so threads may share it."""
 
     def __init__(
-        self, costmap: CostMap, graph: GridGraph, settings: Settings, workspaces: list[Workspace]
+        self, costmap: CostMap, graph: GridGraph, settings: Settings, workspaces: WorkspacePool
     ) -> None:
         self.costmap, self.graph, self.settings = costmap, graph, settings
         self._workspaces = workspaces
@@ -98,9 +98,8 @@ class PoseSearcher:
 
         self.inscribed = model.robot_radius / model.resolution
         rim = self.inscribed * np.exp(np.arange(24) * 1j * np.pi / 12)
-        self.corners: Floats = (
-            corners if outline else np.column_stack([rim.real, rim.imag])
-        )  # To draw.
+        # The outline that pictures draw.
+        self.corners: Floats = corners if outline else np.column_stack([rim.real, rim.imag])
         self.radius = settings.minimum_turning_radius / model.resolution
         # A step is about a third of the body, and at full lock turns by at least 1/32 of a circle.
         size = max(0.6 * self.body.reach, 1.15 * self.inscribed)
@@ -136,7 +135,7 @@ class PoseSearcher:
         """None if not even the inscribed disc can get through. Each level adds to `recorders`."""
         outcome, limit = None, problem.limit
         weight = WEIGHT * self.settings.heuristic_weight
-        vehicle, workspaces = self.vehicle(), (self._take_workspace(), self._take_workspace())
+        vehicle, workspaces = self.vehicle(), (self._workspaces.take(), self._workspaces.take())
         try:
             for level in range(LEVELS):
                 coarse, cells = self._map_for(problem, level)
@@ -165,7 +164,7 @@ class PoseSearcher:
                     return replace(outcome, course=course, start=start, goal=goal)
             return outcome
         finally:
-            self._workspaces.extend(workspaces[::-1])
+            self._workspaces.put_back(*workspaces[::-1])
 
     def _shortened(self, course: Course, problem: PoseProblem, deadline: Deadline) -> Course:
         if not self.settings.smooth:
@@ -202,9 +201,3 @@ class PoseSearcher:
         grid = self.costmap.grid
         costs = replace(model, robot_radius=radius).costs(grid.data)
         return CoarseMap.of(costs, grid.terrain, 1, self.graph)
-
-    def _take_workspace(self) -> Workspace:
-        try:
-            return self._workspaces.pop()
-        except IndexError:
-            return Workspace()

@@ -8,9 +8,7 @@ from grid_planner.grid import Floats, Ints
 from grid_planner.kernels import Recorder
 from grid_planner.search.pose_searcher import PoseProblem, PoseSearcher
 from grid_planner.search.stuck import failure
-from grid_planner.search.trace import Events, Trace, Tree
-
-NEVER = 2**31 - 1
+from grid_planner.search.trace import NEVER, Events, Trace, Tree
 
 
 def cells_of(poses: Floats) -> Ints:
@@ -49,7 +47,7 @@ def trace_poses(
     path, cost = known
     tree = Tree(poses, parents.astype(np.intp), path, searcher.corners)
 
-    # Among cells there is one root, so the others hang from it.
+    # Events have a single root, so every other root takes the first as its parent.
     parents = np.where(parents == step - 1, np.int32(0), parents)
     cells = poses[:, :2].astype(np.int32)
     closed = Events(step, np.full_like(step, NEVER), cells, cells[parents], g, h)

@@ -1,6 +1,5 @@
 """Running the configured algorithm on a cost map."""
 
-import math
 import weakref
 from collections import deque
 from dataclasses import dataclass, field, replace
@@ -10,12 +9,7 @@ from typing import NamedTuple
 from grid_planner.algorithms import ALGORITHMS, SMALL_MAP, Setup, grid_metric
 from grid_planner.costmap import CostMap
 from grid_planner.errors import (
-    GoalOccupied,
-    GoalOutsideMap,
     NoPath,
-    PlanningError,
-    StartOccupied,
-    StartOutsideMap,
 )
 from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.flood import Flood
@@ -23,19 +17,17 @@ from grid_planner.graph.goal_tree import GoalTree
 from grid_planner.graph.tables import Table, Tables, affordable
 from grid_planner.grid import Cell, Floats, Ints, Window, altered
 from grid_planner.kernels import Disc, GridGraph, Metric, Problem, Recorder, Workspace
+from grid_planner.search.cell_ends import between_centres, index_of
 from grid_planner.search.explain import Disconnected
 from grid_planner.search.heuristic_check import HeuristicCheck, check_heuristic
-from grid_planner.search.pose_searcher import PoseProblem, PoseSearcher, all_round
+from grid_planner.search.pose_searcher import PoseProblem, PoseSearcher
 from grid_planner.search.pose_trace import cells_of, trace_poses
 from grid_planner.search.stuck import failure
 from grid_planner.search.trace import Trace
+from grid_planner.search.workspaces import WorkspacePool
 from grid_planner.settings import Settings
 
-GOAL_TREES = 2  # The newest goals whose trees are kept.
-END_ERRORS: dict[str, tuple[type[PlanningError], type[PlanningError]]] = {
-    "start": (StartOutsideMap, StartOccupied),
-    "goal": (GoalOutsideMap, GoalOccupied),
-}
+GOAL_TREES = 2  # Trees are kept for this many of the newest goals.
 
 
 class Search(NamedTuple):
@@ -50,7 +42,7 @@ class Search(NamedTuple):
 class Aids:
     """What a search ran with besides its snapshot, so that it can be run again.
 
-    A goal tree is too large to be kept for that, and is used only for as long as it lives on.
+    The goal tree is held weakly, since it is too large for every plan to keep it alive.
     """
 
     fence: Ints | None = None
@@ -72,8 +64,7 @@ NO_AIDS = Aids()
 class Searcher:
     """One cost map, settings and tables. It never changes, so threads may share it.
 
-    A searcher made from an `old` one shares its goal trees and its pool of workspaces. That pool
-    grows only when searches overlap in time.
+    A searcher made from an `old` one shares its goal trees and its pools of workspaces.
     """
 
     def __init__(
@@ -84,10 +75,10 @@ class Searcher:
         self.graph: GridGraph = self._make_graph()
         self.disc = Disc(self.graph, costmap.model.radius, costmap.model.inflated)
         self.aids = NO_AIDS
-        self._workspaces: list[Workspace] = old._workspaces if old else []
+        self._workspaces: WorkspacePool = old._workspaces if old else WorkspacePool()
         self._goal_trees: deque[GoalTree] = old._goal_trees if old else deque(maxlen=GOAL_TREES)
         self._goal_tree: GoalTree | None = None
-        self._coarse_workspaces: list[Workspace] = old._coarse_workspaces if old else []
+        self._coarse_workspaces: WorkspacePool = old._coarse_workspaces if old else WorkspacePool()
 
         automatic = settings.heuristic == "auto"
         self._budget = settings.table_memory * 10**6
@@ -156,30 +147,30 @@ class Searcher:
         """
         if not self._takes_guide:
             return self
-        source, target = self._index("start", start), self._index("goal", goal)
+        source, target = index_of(self.graph, "start", start), index_of(self.graph, "goal", goal)
         for tree in tuple(self._goal_trees):
             if tree.serves(self.graph, target):
                 return self.guided(tree, tree.shortcuts(self.graph))
         if self.usable_tables.nbytes:
             return self
         self._check_regions(start, goal)
-        workspace = self._take_workspace()
+        workspace = self._workspaces.take()
         self._goal_trees.appendleft(
             tree := GoalTree(self.graph, source, target, deadline, workspace)
         )
         # Memory that has been used before is several times faster to search in than new pages.
-        weakref.finalize(tree, self._workspaces.append, workspace).atexit = False
+        weakref.finalize(tree, self._workspaces.put_back, workspace).atexit = False
         return self.guided(tree, [])
 
     def search(
         self, start: Cell, goal: Cell, deadline: Deadline, recorder: Recorder | None = None
     ) -> Search:
         if self.algorithm.kernel is None:
-            return self._search_poses(self._between_centres(start, goal), deadline)
-        source, target = self._index("start", start), self._index("goal", goal)
+            return self._search_poses(between_centres(self.poses, start, goal), deadline)
+        source, target = index_of(self.graph, "start", start), index_of(self.graph, "goal", goal)
         if has_regions := self.costmap.has_regions:
             self._check_regions(start, goal)
-        workspace = self._take_workspace()
+        workspace = self._workspaces.take()
         try:
             problem = Problem(self.graph, workspace, source, target, recorder)
             kernel = self.algorithm.kernel(problem, self._setup)
@@ -195,27 +186,27 @@ class Searcher:
                 raise NoPath("the fence leaves no way to the goal")
             search = Search(*kernel.path(target), kernel.expanded)
         finally:
-            self._workspaces.append(workspace)
+            self._workspaces.put_back(workspace)
         if self._goal_tree:
             self._goal_tree.note_search(search.expanded, len(search.cells))
         return search
 
     def trace(self, start: Cell, goal: Cell, deadline: Deadline) -> Trace:
         if self.algorithm.over_poses:
-            return trace_poses(self.poses, self._between_centres(start, goal), deadline)
+            return trace_poses(self.poses, between_centres(self.poses, start, goal), deadline)
         recorder = Recorder()
         path, cost, _ = self.search(start, goal, deadline, recorder)
         return Trace.read(recorder, self.costmap, self.algorithm, path, cost)
 
     def flood(self, start: Cell, deadline: Deadline) -> Floats:
-        source, workspace = self._index("start", start), self._take_workspace()
+        source, workspace = index_of(self.graph, "start", start), self._workspaces.take()
         try:
             return Flood(self.graph, source, deadline, workspace).costs()
         finally:
-            self._workspaces.append(workspace)
+            self._workspaces.put_back(workspace)
 
     def check_heuristic(self, goal: Cell, deadline: Deadline) -> HeuristicCheck:
-        index = self._index("goal", goal)
+        index = index_of(self.graph, "goal", goal)
         metric = grid_metric(Problem(self.graph, Workspace(), index, index))
         heuristic = self._setup._replace(tables=Tables()).heuristic(metric)
         # A step costs the same both ways, so a flood from the goal gives each cell's cost to it.
@@ -227,7 +218,7 @@ class Searcher:
         """Where the map or the settings are not taken at face value."""
         notes, connectivity = [], self.graph.connectivity
         if self.algorithm.over_poses:
-            connectivity = 0  # It has no neighbours, and a heuristic of its own.
+            connectivity = 0  # Neither this setting nor `heuristic` applies to it.
         elif connectivity != self.settings.connectivity:
             notes.append(f"{self.settings.algorithm} always uses 8 neighbours")
         if self.algorithm.informed and self._setup.metric == Metric.MANHATTAN and connectivity == 8:
@@ -238,41 +229,16 @@ class Searcher:
             notes.append("the map is binary, so 1 or True is taken as an obstacle")
         return notes
 
-    def _between_centres(self, start: Cell, goal: Cell) -> PoseProblem:
-        """From one cell's centre to another's, with any heading at which the body fits there."""
-        bearing, roots = math.atan2(goal[1] - start[1], goal[0] - start[0]), []
-        for end, cell in (("start", start), ("goal", goal)):
-            self._index(end, cell)
-            roots.append(self.poses.roots(cell[0] + 0.5, cell[1] + 0.5, all_round(bearing)))
-            if not len(roots[-1]):
-                raise END_ERRORS[end][1](f"the body does not fit on the {end} cell {cell}")
-        return PoseProblem(roots[0], roots[1], free_start=True, free_goal=True)
-
     def _search_poses(self, problem: PoseProblem, deadline: Deadline) -> Search:
         outcome = self.poses.search(problem, deadline)
         if outcome is None or outcome.course is None:
             raise failure(self.poses, problem, outcome)
         return Search(cells_of(outcome.course.poses()), outcome.course.cost, outcome.steps)
 
-    def _index(self, end: str, cell: Cell) -> int:
-        """The index in the graph of the start or the goal, which must be passable."""
-        if (index := self.graph.passable_cell(*cell)) >= 0:
-            return index
-        outside, occupied = END_ERRORS[end]
-        if not self.costmap.grid.contains(cell):
-            raise outside(f"the {end} {cell} is off the {self.graph.width}×{self.graph.height} map")
-        raise occupied(f"the {end} cell {cell} is blocked")
-
     def _check_regions(self, start: Cell, goal: Cell) -> None:
         region, index = self.costmap.regions.of, self.graph.cell
         if region(index(*start)) != region(index(*goal)):
             raise Disconnected(self.costmap, start, goal)
-
-    def _take_workspace(self) -> Workspace:
-        try:
-            return self._workspaces.pop()
-        except IndexError:
-            return Workspace()
 
     def _can_use(self, table: Table) -> bool:
         return type(table) in self._wanted and table.holds(self.graph)

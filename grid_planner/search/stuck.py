@@ -26,7 +26,7 @@ class Stuck(NoPath):
         super().__init__()
         self._searcher, self._problem, self._name = searcher, problem, name
         self._expanded = outcome.expanded
-        # The tree that ran out of room tells the most.
+        # Blame the end whose tree ran out of moves, and otherwise the start.
         self._at_goal = outcome.backward.is_spent and not outcome.forward.is_spent
         tree = outcome.backward if self._at_goal else outcome.forward
         self._is_spent = tree.is_spent

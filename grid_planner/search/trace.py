@@ -11,13 +11,15 @@ from grid_planner.costmap import CostMap
 from grid_planner.grid import Floats, Ints
 from grid_planner.kernels import Recorder
 
+NEVER = 2**31 - 1  # The step of something that does not happen.
+
 
 @dataclass(frozen=True, eq=False)
 class Events:
     """Parallel arrays, in the order in which things happened.
 
     `step` is the number of cells closed once the event has happened, and `until` the step of the
-    same cell's next event (2**31 - 1 if none). `cells` and `parents` are N×2 (column, row); the
+    same cell's next event (`NEVER` if none). `cells` and `parents` are N×2 (column, row); the
     start is its own parent. `g` and `h` are in cell lengths.
     """
 

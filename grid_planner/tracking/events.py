@@ -10,12 +10,12 @@ from dataclasses import dataclass
 
 from grid_planner.attempt import Attempt
 from grid_planner.errors import InputError, PlanningError
+from grid_planner.grid import Planar
 from grid_planner.query import Plan, Query
 from grid_planner.snapshot import Snapshot
 from grid_planner.tracking.map_store import Revision
 from grid_planner.tracking.settings import TrackingSettings
 
-Planar = tuple[float, float, float]
 Failure = PlanningError | InputError
 
 

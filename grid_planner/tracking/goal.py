@@ -7,8 +7,8 @@ from enum import IntEnum
 from grid_planner.algorithms import ALGORITHMS
 from grid_planner.attempt import Attempt
 from grid_planner.errors import Timeout
+from grid_planner.grid import Planar
 from grid_planner.query import Plan, Query
-from grid_planner.tracking.events import Planar
 from grid_planner.tracking.map_store import Revision
 from grid_planner.tracking.published_path import PublishedPath
 from grid_planner.tracking.settings import TrackingSettings

@@ -16,7 +16,7 @@ from grid_planner.settings import Settings
 from grid_planner.tracking.errors import UnusableMap
 
 REORDERING = 5  # Seconds by which a patch and a map, on their two topics, may pass each other.
-MAX_PATCHES = 10_000  # That wait to be applied, and that are kept for a map which they overtook.
+MAX_PATCHES = 10_000  # The limit of those waiting, and of those kept in case their map is late.
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class Changes:
     marks: Marks
 
     def applied_to(self, old: LayeredSnapshot | None) -> LayeredSnapshot:
-        """The snapshot. A map or mask that was committed from the `old` one is not compared."""
+        """The new snapshot. It skips comparing a map or mask that is the `old` one's own copy."""
         if old is None:
             return LayeredSnapshot.of(
                 Layers(self.patched(), self.keepout, self.marks), self.settings
@@ -219,15 +219,7 @@ class MapStore:
         return None
 
     def _wrong_size(self, patch: Patch) -> str | None:
-        if (grid := self._base) is None:
-            return "there is no map to patch yet"
-        height, width = patch.values.shape
-        if 0 <= patch.column <= grid.width - width and 0 <= patch.row <= grid.height - height:
-            return None
-        return (
-            f"{width}×{height} cells at ({patch.column}, {patch.row}) reach outside the "
-            f"{grid.width}×{grid.height} map"
-        )
+        return "there is no map to patch yet" if self._base is None else patch.misfit(self._base)
 
 
 def _just_before(first: float, second: float) -> bool:

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from grid_planner.attempt import Attempt
-from grid_planner.grid import Floats, Mask
+from grid_planner.grid import Floats, Mask, Planar
 from grid_planner.path.shape import distance_to
 from grid_planner.path.vehicle.poses import wrapped
 from grid_planner.query import Plan
-from grid_planner.tracking.events import Planar
 from grid_planner.tracking.map_store import Revision
 
 

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from itertools import pairwise
 
-from grid_planner.tracking.events import Planar
+from grid_planner.grid import Planar
 
 KEPT = 500  # Poses: several seconds, even at 100 Hz.
 EARLY = 200_000_000  # Nanoseconds before the oldest pose, for which that still stands.

@@ -12,8 +12,8 @@ import grid_planner
 
 PACKAGE = Path(grid_planner.__file__).parent
 # Each may import only from those before it.
-LAYERS = """errors kernels grid outline graph algorithms settings costmap search path query drive
-snapshot layers planner attempt saved tracking maps render play lidar sandbox
+LAYERS = """errors kernels grid outline graph algorithms settings costmap search path query
+pose_plan snapshot layers planner attempt saved tracking maps render play lidar sandbox
 ros cli""".split()  # noqa: SIM905
 
 

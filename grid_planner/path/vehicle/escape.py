@@ -43,7 +43,7 @@ def intrusion(searcher: PoseSearcher, poses: Floats) -> int:
     """The solid cells that the body overlaps, counted once for each pose."""
     highest = OBSTACLE if searcher.costmap.model.allow_unknown else NO_INFORMATION
     costs = np.concatenate([ground_under(searcher, pose)[1] for pose in poses])
-    # An obstacle where there was forbidden unknown ground is news too.
+    # Obstacles count twice, so the sum rises when one appears on forbidden unknown ground.
     return int(((costs >= OBSTACLE) & (costs <= highest)).sum() + (costs == OBSTACLE).sum())
 
 

@@ -16,7 +16,6 @@ from grid_planner.search.pose_searcher import FEW_POSES, Outcome, PoseProblem, P
 from grid_planner.search.stuck import failure
 
 NOISE = 0.01  # The share of its cost by which a path gains from being shortened once more.
-NOTHING = None, 0, 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +58,8 @@ def plan_pose_leg(
             kept = _keep(searcher, start, goal, rest, bool(trouble))
     problem = replace(problem, limit=FEW_POSES) if kept else problem
     outcome = searcher.search(problem, deadline)
-    course, row, expanded = (
-        (outcome.course, outcome.start, outcome.expanded) if outcome else NOTHING
-    )
+    course, row = (outcome.course, outcome.start) if outcome else (None, 0)
+    expanded = outcome.expanded if outcome else 0
 
     if rest and not (kept and (course is None or _is_as_good(searcher, kept.cost, course))):
         # The old path is blocked or has got dearer. Another may pass each obstacle on its side.

@@ -15,10 +15,9 @@ from numpy.typing import ArrayLike
 
 from grid_planner.grid import Floats, Ints
 from grid_planner.render import palette
-from grid_planner.render.playback import NEVER
 from grid_planner.render.scene import LEGEND, LETTERS, LINES, Raster, Scene
 from grid_planner.render.vehicle import arcs
-from grid_planner.search.trace import Events, Trace, Tree
+from grid_planner.search.trace import NEVER, Events, Trace, Tree
 
 Json = dict[str, Any]
 

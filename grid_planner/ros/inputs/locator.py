@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from geometry_msgs.msg import PoseStamped
 
 from grid_planner.errors import NoMap, NoStart
+from grid_planner.grid import Planar
 from grid_planner.ros.inputs.clock import ClockWatch
 from grid_planner.ros.inputs.goals import GoalLocator
 from grid_planner.ros.inputs.maps import MapSubscriber
 from grid_planner.ros.inputs.robot_pose import RobotPose
 from grid_planner.ros.inputs.transforms import Transforms
 from grid_planner.ros.support.convert import Stamped, planar
-from grid_planner.tracking.events import Event, InputMissing, Planar, RobotLocated
+from grid_planner.tracking.events import Event, InputMissing, RobotLocated
 
 
 class Locator:

@@ -49,7 +49,7 @@ class MapSubscriber:
     def frame(self) -> str:
         """The map's frame. Raises `NoMap`, saying why there is none."""
         if frame := self._snapshots.store.frame:
-            now = self._now()
+            now = convert.seconds_now(self._node)
             self._alive = min(self._alive or now, now)  # Simulated time starts at 0, and is reset.
             if self.timeout and now - self._alive > self.timeout:
                 raise UnusableMap(f"{self.topic} has been silent for over {self.timeout:g} s")
@@ -62,7 +62,7 @@ class MapSubscriber:
 
     def note_alive(self) -> None:
         """The map's publisher has shown that it still runs."""
-        self._alive = self._now()
+        self._alive = convert.seconds_now(self._node)
 
     def problem(self) -> str | None:
         if lost := self._snapshots.store.lost_patches:
@@ -91,9 +91,6 @@ class MapSubscriber:
             patch = Patch(message.x, message.y, values, frame, _seconds(message))
             with self._snapshots.editing() as store:
                 warnings += store.add_patch(patch)
-
-    def _now(self) -> float:
-        return float(self._node.get_clock().now().nanoseconds) / 1e9
 
     def _on_patches_lost(self, event: Any) -> None:
         with self._snapshots.editing() as store:

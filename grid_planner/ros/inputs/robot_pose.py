@@ -9,11 +9,18 @@ from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 
 from grid_planner.errors import InputError, NoStart, NoTransform
+from grid_planner.grid import Planar
 from grid_planner.ros.inputs.transforms import Transforms
-from grid_planner.ros.support.convert import Stamped, frame_name, nanoseconds, planar, to_pose
+from grid_planner.ros.support.convert import (
+    Stamped,
+    frame_name,
+    nanoseconds,
+    planar,
+    seconds_now,
+    to_pose,
+)
 from grid_planner.ros.support.topics import Polled
 from grid_planner.tracking.errors import StalePose
-from grid_planner.tracking.events import Planar
 from grid_planner.tracking.settings import TrackingSettings
 from grid_planner.tracking.trail import Trail
 
@@ -82,7 +89,7 @@ class RobotPose:
             try:
                 self._odometry = read = Stamped.read("pose", message.header, message.pose.pose)
                 self._trail.add(nanoseconds(read.stamp), planar(read.pose), read.frame)
-                self._heard["odom"] = self._now()
+                self._heard["odom"] = seconds_now(self._node)
             except InputError as error:
                 self._warn(f"odometry refused: {error}")
 
@@ -142,7 +149,7 @@ class RobotPose:
         found = self._transforms.origin_of(base, frame)
         is_static = not (found.stamp.sec or found.stamp.nanosec)
         if is_static or found.stamp != self._tf_stamp:
-            self._tf_stamp, self._heard["tf"] = found.stamp, self._now()
+            self._tf_stamp, self._heard["tf"] = found.stamp, seconds_now(self._node)
         return self._if_fresh(found, "tf", f"TF from '{base}' to '{frame}'")
 
     def _from_odom(self, frame: str) -> Stamped:
@@ -161,7 +168,7 @@ class RobotPose:
         return self._estimate
 
     def _if_fresh(self, found: Stamped, source: str, name: str) -> Stamped:
-        now, timeout = self._now(), self._settings.pose_timeout
+        now, timeout = seconds_now(self._node), self._settings.pose_timeout
         self._heard[source] = self._heard[source] or now  # Simulated time is 0 until it begins.
         if now - self._heard[source] > timeout:
             raise NoStart(f"{name} has been silent for over {timeout:g} s")
@@ -180,6 +187,3 @@ class RobotPose:
             return
         if self._settings.start_source in ("auto", "initialpose") and not self.drives:
             self._on_estimate()
-
-    def _now(self) -> float:
-        return float(self._node.get_clock().now().nanoseconds) / 1e9

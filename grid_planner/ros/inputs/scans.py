@@ -65,7 +65,7 @@ class ScanSubscriber:
             return store.forget_marks()
 
     def problems(self) -> list[str]:
-        now, problems = self._now(), []
+        now, problems = convert.seconds_now(self._node), []
         if self._refusal and 0 <= now - self._refusal[1] <= SILENCE:
             return [f"a scan on {self._topic} was not used: {self._refusal[0]}"]
         for frame, heard in self._heard.items():
@@ -95,7 +95,7 @@ class ScanSubscriber:
                     self._timer.reset()
                     return
             except (InputError, NoStart, NoTransform) as error:
-                self._refusal = str(error), self._now()
+                self._refusal = str(error), convert.seconds_now(self._node)
         self._timer.cancel()
 
     def _take(self, message: LaserScan, can_wait: bool) -> bool:
@@ -119,12 +119,9 @@ class ScanSubscriber:
         with self._snapshots.editing() as store:
             store.add_scan(scan, lidar)
         if lidar in self._heard or len(self._heard) < MOST_LIDARS:
-            self._heard[lidar] = self._now()
+            self._heard[lidar] = convert.seconds_now(self._node)
         return True
 
     def _clear(self, call: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         response.success, response.message = True, f"forgot {self.forget():,} marked cells"
         return response
-
-    def _now(self) -> float:
-        return float(self._node.get_clock().now().nanoseconds) / 1e9

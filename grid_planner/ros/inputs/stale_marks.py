@@ -1,4 +1,4 @@
-"""Forgetting old marks that cut a goal off. What has moved out of sight is never seen clear."""
+"""Forgetting marks that cut a goal off. No scan clears a mark that is out of its sight."""
 
 from collections import deque
 from collections.abc import Callable, Hashable
@@ -12,7 +12,7 @@ from grid_planner.query import Query
 from grid_planner.ros.inputs.snapshots import SnapshotBuilder
 from grid_planner.snapshot import Snapshot
 
-GOALS_KEPT = 64  # That are remembered to have had their turn.
+GOALS_KEPT = 64  # How many goals are remembered as having forgotten marks already.
 
 
 class StaleMarks:

@@ -13,6 +13,7 @@ from visualization_msgs.msg import MarkerArray
 
 from grid_planner.attempt import Attempt
 from grid_planner.errors import Cancelled
+from grid_planner.grid import Planar
 from grid_planner.render.playback import Frame, Playback
 from grid_planner.render.scene import Scene
 from grid_planner.ros.outputs.drawing.ground import Ground
@@ -23,7 +24,6 @@ from grid_planner.ros.support.options import ViewSettings
 from grid_planner.ros.support.threads import OnError, Worker
 from grid_planner.ros.support.topics import OnDemand
 from grid_planner.settings import Settings
-from grid_planner.tracking.events import Planar
 from grid_planner.tracking.map_store import Revision
 from grid_planner.tracking.status import Status
 
@@ -36,13 +36,17 @@ class Display:
     """Draws the tracker's status. For the executor's thread.
 
     A search is recorded by running it again, after its path is out and only if someone looks.
-    The workers call `give_way` before they begin, which waits for any search under way.
+    The workers call `wait_for_search` before they begin, so that drawing delays no path.
     """
 
     def __init__(
-        self, node: Node, settings: ViewSettings, give_way: Callable[[], None], on_error: OnError
+        self,
+        node: Node,
+        settings: ViewSettings,
+        wait_for_search: Callable[[], None],
+        on_error: OnError,
     ) -> None:
-        self._give_way = give_way
+        self._wait_for_search = wait_for_search
         self.replay = Replay(settings.replay_duration)
         self.ground: Ground | None = None  # The newest map.
         self._markers = OnDemand(node, MarkerArray, "~/markers", on_error)
@@ -55,7 +59,7 @@ class Display:
         self._robot: Planar | None = None
         self._is_live = False
         self._dismissed: Sequence[Attempt] = ()  # A comparison that the replay has replaced.
-        self._notice = "", 0.0  # And until when it is shown.
+        self._notice = "", 0.0  # Its text, and the steady time until which it is shown.
         self._ticked = time.monotonic()
         self._picture: Picture | None = None
         self._superseded = Event()  # Set when another attempt is to be drawn.
@@ -173,7 +177,7 @@ class Display:
 
     def _message(self, picture: Picture, cancel: Event) -> bytes | None:
         """On the worker's thread."""
-        self._give_way()
+        self._wait_for_search()
         attempt, budget = picture.attempt, picture.settings.marker_budget
         if attempt is None:
             return picture.without_search()
@@ -203,7 +207,7 @@ class Display:
         self._recording = None  # It can be large, so it is freed first.
         with suppress(Cancelled):
             trace = attempt.trace(cancel)
-            self._give_way()
+            self._wait_for_search()
             if cancel.is_set():
                 return
             playback = Playback.within(trace, budget) if trace else None

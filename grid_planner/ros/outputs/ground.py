@@ -7,6 +7,7 @@ from rclpy.node import Node
 from std_msgs.msg import Header
 from visualization_msgs.msg import MarkerArray
 
+from grid_planner.grid import Planar
 from grid_planner.outline import Outline
 from grid_planner.ros.outputs.drawing.ground import (
     Ground,
@@ -20,7 +21,6 @@ from grid_planner.ros.support import convert
 from grid_planner.ros.support.threads import OnError
 from grid_planner.ros.support.topics import OnDemand
 from grid_planner.settings import Settings
-from grid_planner.tracking.events import Planar
 
 
 class GroundPublisher:

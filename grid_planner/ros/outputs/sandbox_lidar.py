@@ -19,7 +19,7 @@ from grid_planner.ros.outputs.drawing.pen import Pen
 from grid_planner.ros.support.topics import LATCHED
 
 PERIOD = 0.1  # Seconds.
-SETTLING = 0.3  # Seconds in which the planner takes in the last scans of a world that has gone.
+SETTLING = 0.3  # Seconds without scans after a new map, so that the old map's are taken in first.
 CRATE_COLOUR = 222, 184, 135
 
 

@@ -60,7 +60,7 @@ class PluginServer:
         self._log, self._on_use = node.get_logger(), on_use
         self.in_use = False
         self._node_settings = self._settings = settings
-        self._given: object = None  # What the plugin added to the one, to make the other.
+        self._given: object = None  # The plugin's settings and footprint that are in `_settings`.
         self._snapshots = SnapshotBuilder(settings, lambda: None, reporter.exception)
         self._held = ""  # The id of the request whose costmap is in the store.
         self._routes = KeptRoutes()

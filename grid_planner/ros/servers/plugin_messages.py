@@ -15,9 +15,8 @@ from std_msgs.msg import Float64MultiArray, MultiArrayDimension, UInt8MultiArray
 
 from grid_planner.costmap.model import AS_PUBLISHED
 from grid_planner.errors import InputError
-from grid_planner.grid import Floats, Grid, check_pose, check_size
+from grid_planner.grid import Floats, Grid, Planar, check_pose, check_size
 from grid_planner.ros.support import convert
-from grid_planner.tracking.events import Planar
 from grid_planner.tracking.map_store import Patch
 
 VERSION = 1

@@ -13,8 +13,7 @@ from rclpy.node import Node
 from std_msgs.msg import Header
 
 from grid_planner.errors import InputError, printable
-from grid_planner.grid import OCCUPIED, UNKNOWN, Grid, check_size
-from grid_planner.tracking.events import Planar
+from grid_planner.grid import OCCUPIED, UNKNOWN, Grid, Planar, check_size
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,11 @@ def frame_name(frame_id: str) -> str:
 
 def nanoseconds(stamp: Time) -> int:
     return int(stamp.sec * 10**9 + stamp.nanosec)
+
+
+def seconds_now(node: Node) -> float:
+    """On the node's clock, which may be simulated."""
+    return float(node.get_clock().now().nanoseconds) / 1e9
 
 
 def header_now(node: Node, frame: str) -> Header:

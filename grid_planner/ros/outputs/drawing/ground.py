@@ -6,14 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from grid_planner.costmap import CostMap
-from grid_planner.grid import OCCUPIED, UNKNOWN, Grid
+from grid_planner.grid import OCCUPIED, UNKNOWN, Grid, Planar
 from grid_planner.kernels import INSCRIBED, MAX_COST, OBSTACLE
 from grid_planner.render import palette
 from grid_planner.render.scene import Layer
 from grid_planner.ros.outputs.drawing import shapes
 from grid_planner.ros.outputs.drawing.layout import NUMBERED, RULED, Layout
 from grid_planner.ros.outputs.drawing.pen import CENTRE, RIGHT, Pen
-from grid_planner.tracking.events import Planar
 
 WALL_RUNS = 50_000  # With more runs of wall cells, only the backdrop shows the walls.
 SMALLEST_ROBOT = 15  # Pixels of radius: enough to surround the start's disc.
@@ -21,7 +20,7 @@ SMALLEST_ROBOT = 15  # Pixels of radius: enough to surround the start's disc.
 
 @dataclass(frozen=True)
 class Ground:
-    """A map to draw on. What it takes time to know of it is worked out only if someone looks."""
+    """A map to draw on. Its layout and layers are slow, so they are worked out on first use."""
 
     costmap: CostMap
     frame: str

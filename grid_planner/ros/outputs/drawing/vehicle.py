@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from grid_planner.grid import Floats, Grid
+from grid_planner.grid import Floats, Grid, Planar
 from grid_planner.outline import Outline
 from grid_planner.render import palette
 from grid_planner.render.vehicle import Drive, arcs
 from grid_planner.ros.outputs.drawing.pen import Pen
 from grid_planner.search.trace import Tree
-from grid_planner.tracking.events import Planar
 
 
 def draw_tree(pen: Pen, grid: Grid, tree: Tree, step: int, budget: int) -> None:

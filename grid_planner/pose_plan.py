@@ -16,7 +16,7 @@ from grid_planner.search.searcher import NO_AIDS, Search
 from grid_planner.search.trace import Trace
 
 
-def plan_drive(
+def plan_over_poses(
     searcher: PoseSearcher,
     start: Pose,
     stops: Sequence[Pose],
@@ -24,7 +24,7 @@ def plan_drive(
     previous: Plan | None,
     deadline: Deadline,
 ) -> Plan:
-    """The poses are checked already, and on the map. `seconds` is left at 0."""
+    """Plan through the stops, which must be checked and on the map. `seconds` is left at 0."""
     grid, settings = searcher.costmap.grid, searcher.settings
     if settings.use_final_approach_orientation:
         stops = [*stops[:-1], stops[-1][:2]]
@@ -47,7 +47,7 @@ def plan_drive(
     poses = np.column_stack([grid.to_metres(points[:, :2]), wrapped(points[:, 2] + grid.origin[2])])
     ends = np.cumsum([len(leg.poses) - 1 for leg in legs]).tolist()
     for end, stop, target in zip(ends, stops, targets, strict=True):
-        if offsets(points[end : end + 1], target, 1)[0] < 1e-3:  # Only rounding parts the two.
+        if offsets(points[end : end + 1], target, 1)[0] < 1e-3:  # They differ only by rounding.
             poses[end, : len(stop)] = stop
     poses[0, : len(start)] = start
 
@@ -77,7 +77,7 @@ def plan_drive(
     )
 
 
-def retrace_drive(searcher: PoseSearcher, plan: Plan, deadline: Deadline) -> Trace:
+def retrace_poses(searcher: PoseSearcher, plan: Plan, deadline: Deadline) -> Trace:
     """See `Snapshot.retrace`. A plan that was kept need not be the path which that search found."""
     assert plan._problem
     path = searcher.costmap.grid.poses_to_cells([*plan._courses.values()][-1])
