@@ -11,11 +11,13 @@ from grid_planner.ros.dispatcher import Dispatcher
 from grid_planner.ros.outputs.reporter import Reporter
 from grid_planner.ros.support.threads import Worker
 from grid_planner.search.explain import Disconnected
+from grid_planner.search.stuck import Stuck
 from grid_planner.tracking.events import ActionDone, Failure
 
 ROUTES_KEPT = 64  # The plugin is asked for each leg of a route through poses as a goal of its own.
 REASON_WAIT = 0.1  # Seconds. The robot drives on along its old path until it hears of a failure.
 REASON_PENDING = "there is no path; grid_planner's log will say why"
+SLOW_TO_EXPLAIN = Disconnected, Stuck  # Their messages take another search.
 
 
 class KeptRoutes:
@@ -56,7 +58,7 @@ class Failures:
             if time.monotonic() >= deadline:  # By now, a newer request may have the status.
                 self._reporter.warn(f"why a request had no path: {reason}")
 
-        if isinstance(error, Disconnected):
+        if isinstance(error, SLOW_TO_EXPLAIN):
             known, deadline = Event(), time.monotonic() + REASON_WAIT
             self._worker.submit(work_out)
             if not known.wait(REASON_WAIT):
@@ -68,7 +70,7 @@ class Failures:
         if self._dispatcher.finish_action(done):
             return
         warn = partial(self.warn, error, done.by_plugin)
-        if isinstance(error, Disconnected):
+        if isinstance(error, SLOW_TO_EXPLAIN):
             self._worker.submit(warn)
         else:
             warn()
