@@ -11,8 +11,10 @@ from typing import Any
 import numpy as np
 
 from grid_planner.attempt import compare
+from grid_planner.costmap import CostMap
 from grid_planner.errors import InputError
 from grid_planner.grid import DEAREST_TERRAIN, FREE, OCCUPIED, Grid, centred, check_pose
+from grid_planner.kernels import MAX_COST
 from grid_planner.maps import MapFile, generate
 from grid_planner.maps.text import write_maze
 from grid_planner.query import Pose, Query
@@ -88,8 +90,9 @@ class Board:
 
     def maze(self, settings: Settings) -> str:
         """The text of a maze. What the settings count as an obstacle, or is unknown, is a wall."""
-        data = self.grid.data
-        walls = (data < FREE) | (data >= settings.occupied_threshold)
+        # With no body to keep clear, a cell is blocked only by its own value.
+        point = settings.changed(robot_radius=0, footprint="", inflation_radius=0)
+        walls = CostMap(self.grid, point).ground > MAX_COST
         start, goal = (
             (int(end[0]), int(end[1])) if self.grid.contains(end) else None
             for end in (self.start, self.goal)

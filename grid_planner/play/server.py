@@ -20,8 +20,14 @@ EDITOR = [Path(__file__).with_name(name) for name in ("editor.html", "editor.css
 EDITOR += [Path(__file__).with_name(name) for name in ("form.js", "editor.js")]
 ADDRESS = "127.0.0.1"
 LARGEST_REQUEST = 16_000_000  # Bytes: about a million painted cells.
-# These change nothing in a single search without tables.
-NOT_OFFERED = {"algorithm", "table_memory", "replan_margin", "use_final_approach_orientation"}
+# The algorithm has a control of its own, and the others change nothing in the editor's searches.
+NOT_OFFERED = {
+    "algorithm",
+    "unknown_margin",
+    "table_memory",
+    "replan_margin",
+    "use_final_approach_orientation",
+}
 
 
 class Server(ThreadingHTTPServer):
