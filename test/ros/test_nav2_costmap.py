@@ -1,6 +1,7 @@
 """The actions on Nav2's published costmap, which lags behind Nav2's own and may fall silent."""
 
 import math
+import time
 
 import pytest
 from action_msgs.msg import GoalStatus
@@ -9,6 +10,7 @@ from navigator import Navigator
 from rig import poses_of
 from samples import BARE, grid_with
 
+from grid_planner.ros.inputs.nav2_costmap import LONGEST_GAP
 from grid_planner.ros.servers.nav2 import REASON_PENDING
 
 ALL = slice(None)
@@ -37,13 +39,20 @@ def test_a_path_waits_for_an_update_that_nav2_has_not_published_yet(rig):
     nav = Navigator(rig.start_planner(**BARE, map_type="costmap"))
     rig.publisher(PolygonStamped, "published_footprint")
     rig.send_map(grid_with(9, 9))
-    rig.send_map(grid_with(9, 9))  # The first is slow to send.
-    rig.idle(0.2)
-    rig.send(footprint(), "published_footprint")
-    handle = nav.send((8.5, 0.5), **ACROSS)
-    rig.idle(0.2)
-    rig.send_map(WALL)
-    assert poses_of(nav.result(handle).result.path)[:, 1].max() == 8.5
+
+    def path_if_in_time():
+        """False if the machine was so slow that the node had to stop waiting."""
+        began = time.monotonic()
+        rig.send_map(grid_with(9, 9))
+        rig.idle(0.2)
+        rig.send(footprint(), "published_footprint")
+        handle = nav.send((8.5, 0.5), **ACROSS)
+        rig.idle(0.2)
+        rig.send_map(WALL)
+        in_time = time.monotonic() - began < LONGEST_GAP
+        return in_time and nav.result(handle).result.path
+
+    assert poses_of(rig.wait(path_if_in_time, "a quick enough turn"))[:, 1].max() == 8.5
 
     # A costmap that sends only patches has nothing to send while nothing changes.
     rig.idle(0.2)

@@ -1,5 +1,7 @@
 """The tracker's rules, one at a time, with results that come as late as the rule needs."""
 
+from dataclasses import replace
+
 import pytest
 from samples import grid_with
 from stage import Stage
@@ -216,3 +218,12 @@ def test_with_no_pose_all_of_an_actions_path_is_checked():
     assert stage.state == FOLLOWING
     stage.send(ev.InputMissing(NoStart("unknown")))
     assert (stage.plan, stage.state) == (None, ("idle", "path_blocked"))
+
+
+def test_the_plugins_path_replaces_the_topics_goal_and_is_not_watched():
+    stage = driving()
+    stage.send(replace(stage.plan_action((0.5, 0.5), (99, 0.5)), by_plugin=True))
+    assert stage.state == FOLLOWING
+    stage.send(replace(stage.plan_action((0.5, 0.5), (9.5, 0.5)), by_plugin=True))
+    stage.set_map(floor((2, 0)))
+    assert (stage.plan, stage.state) == (None, ("answered", "ok"))
