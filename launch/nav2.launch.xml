@@ -1,4 +1,4 @@
-<!-- The planner for a Nav2 robot. Start it before Nav2, whose behaviour tree then calls it. -->
+<!-- The planner for a Nav2 robot, which calls it through the plugin or a rewritten tree. -->
 <launch>
   <!-- The group keeps these arguments from reaching Nav2's bringup, which has the same names. -->
   <group>
