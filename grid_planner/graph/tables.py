@@ -15,7 +15,7 @@ from grid_planner.kernels import NO_INFORMATION, GridGraph, Jumps, Workspace
 
 MOST_LANDMARKS = 32
 MOST_REGIONS = 4  # Only the largest regions get landmarks.
-CANDIDATES = 2000  # Runs of a region, whose ends are considered for its landmarks.
+CANDIDATES = 2000  # Runs of a region, on which its landmarks are sought.
 OVERHEAD = 0.02  # The share of the budget that is left for small things while building.
 
 
@@ -74,15 +74,18 @@ class Landmarks(Table):
 
 
 def _candidates(graph: GridGraph, runs: Ints) -> tuple[Ints, Floats]:
-    """Cells on a region's rim, and how far out each lies.
+    """The ends and middles of some of a region's runs, and how far out each lies.
 
     A landmark helps most where it lies beyond the start or the goal, on the outskirts of the map.
     """
-    cells = (runs[:: len(runs) // CANDIDATES + 1] - (0, 1)).ravel()
+    middles, lengths = runs.sum(axis=1) // 2, runs[:, 1] - runs[:, 0]
+    every = len(runs) // CANDIDATES + 1
+    cells = np.concatenate([(runs[::every] - (0, 1)).ravel(), middles[::every]])
     if (known := graph.bordered.take(cells) != NO_INFORMATION).any():
         cells = cells[known]
+    mean_y, mean_x = (np.average(axis, weights=lengths) for axis in divmod(middles, graph.stride))
     y, x = np.divmod(cells, graph.stride)
-    return cells, np.hypot(x - x.mean(), y - y.mean())
+    return cells, np.hypot(x - mean_x, y - mean_y)
 
 
 class LengthLandmarks(Landmarks):

@@ -18,6 +18,4 @@ cdef struct Walk:
 cdef double distance(Point a, Point b) noexcept nogil
 cdef Point between(Point a, Point b, double share) noexcept nogil
 cdef bint is_on_map(GridGraph graph, Point point) noexcept nogil
-cdef Walk start_walk(GridGraph graph, Point a, Point b) noexcept nogil
-cdef double advance(Walk *walk) noexcept nogil
 cdef Sight look(GridGraph graph, Point a, Point b) noexcept nogil

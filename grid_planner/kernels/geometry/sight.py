@@ -25,6 +25,10 @@ def is_on_map(graph: GridGraph, point: Point) -> cython.bint:
     return 0 <= point.x < graph.width and 0 <= point.y < graph.height
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def start_walk(graph: GridGraph, a: Point, b: Point) -> Walk:
     """A walk through the cells that a segment crosses (Amanatides and Woo, 1987)."""
     walk = cython.declare(Walk)
@@ -41,6 +45,10 @@ def start_walk(graph: GridGraph, a: Point, b: Point) -> Walk:
     return walk
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def advance(walk: cython.pointer(Walk)) -> cython.double:
     """Step into the next cell, and return the share of the segment at which that is entered."""
     if not walk.rows or (walk.columns and walk.t_column < walk.t_row):

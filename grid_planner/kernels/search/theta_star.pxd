@@ -9,4 +9,4 @@ cdef class ThetaStar(BatchedAStar):
     cdef int expand_batch(self, int count) noexcept nogil
     cdef void take_shortcut(self, int cell) noexcept nogil
     cdef int parent(self, int cell) noexcept nogil
-    cdef Point centre(self, int cell) noexcept nogil
+    cdef inline Point centre(self, int cell) noexcept nogil

@@ -7,7 +7,7 @@ tries the shortcut when it is closed, so every g is the true cost of a real rout
 import cython
 import numpy as np
 from cython.cimports.grid_planner.kernels.geometry.disc import Disc
-from cython.cimports.grid_planner.kernels.geometry.sight import Point, distance, look
+from cython.cimports.grid_planner.kernels.geometry.sight import Point, look
 from cython.cimports.grid_planner.kernels.grid_graph import GRAIN, STRAIGHT
 from cython.cimports.grid_planner.kernels.search.batched import BatchedAStar
 from cython.cimports.grid_planner.kernels.search.heuristic import Heuristic
@@ -52,7 +52,7 @@ class ThetaStar(BatchedAStar):
         self.nodes.parents[cell] = parent
         grandparent = self.nodes.parents[parent]
         a, b = self.centre(grandparent), self.centre(cell)
-        if grandparent == parent or cell == self.goal or distance(a, b) > REACH:
+        if grandparent == parent or cell == self.goal or (a.x - b.x) ** 2 + (a.y - b.y) ** 2 > REACH**2:
             return
         g, sight = self.nodes.g(cell), look(self.graph, a, b)
         saving = g - self.nodes.g(grandparent) - sight.cost * STRAIGHT
