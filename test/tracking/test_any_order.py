@@ -1,6 +1,7 @@
 """The tracker under random events in random order, judged by plain geometry and scipy."""
 
 import math
+from operator import attrgetter
 
 import numpy as np
 import oracle
@@ -27,6 +28,15 @@ modes = st.sampled_from(["when_needed", "when_needed", "always", "never"])
 values = st.sampled_from([100, 100, 70, 0])
 # Most searches end at once. The others wait for a later step, or for ever.
 promptly = st.sampled_from([True, True, False])
+
+
+def has(*names):
+    """A precondition. Older versions of Hypothesis would parse a lambda's source at every step."""
+
+    def are_set(machine):
+        return all(attrgetter(name)(machine) for name in names)
+
+    return are_set
 
 
 class AnyOrder(RuleBasedStateMachine):
@@ -68,7 +78,7 @@ class AnyOrder(RuleBasedStateMachine):
         self.stage.place_robot(*place, self.frame)
         self.proceed(now)
 
-    @precondition(lambda self: self.stage.plan)
+    @precondition(has("stage.plan"))
     @rule(share=shares, now=promptly)
     def drive_or_slip_back(self, share, now):
         self.move_robot(self.along_path(share), now)
@@ -79,12 +89,12 @@ class AnyOrder(RuleBasedStateMachine):
         self.data[max(row - height + 1, 0) : row + height, column] = value
         self.send_map(now)
 
-    @precondition(lambda self: self.stage.plan)
+    @precondition(has("stage.plan"))
     @rule(share=shares, value=values, now=promptly)
     def put_box_on_path(self, share, value, now):
         self.edit_map(self.along_path(share), 1, value, now)
 
-    @precondition(lambda self: self.stage.plan and self.robot)
+    @precondition(has("stage.plan", "robot"))
     @rule(now=promptly)
     def put_box_behind_robot_and_slip_back(self, now):
         start, box = self.along_path(0), self.along_path(0.3)
@@ -92,7 +102,7 @@ class AnyOrder(RuleBasedStateMachine):
         self.edit_map(box, 1, 100, True)
         self.move_robot(start, now)
 
-    @precondition(lambda self: self.stage.plan)
+    @precondition(has("stage.plan"))
     @rule(share=shares, then=st.sampled_from(["wait", "time out", "block again"]))
     def block_path_during_slow_search(self, share, then):
         column, row = box = self.along_path(share)
@@ -123,7 +133,7 @@ class AnyOrder(RuleBasedStateMachine):
         self.data[:] = 0
         self.send_map(now)
 
-    @precondition(lambda self: self.stage.revision.snapshot)
+    @precondition(has("stage.revision.snapshot"))
     @rule(threshold=st.sampled_from([60, 90]), smooth=st.booleans(), now=promptly)
     def change_planning(self, threshold, smooth, now):
         self.stage.configure(occupied_threshold=threshold, smooth=smooth)
@@ -158,14 +168,14 @@ class AnyOrder(RuleBasedStateMachine):
             stage.send(ev.GoalSet(self.newest, 0), ev.GoalRefused(self.newest, InputError("NaN")))
             assert stage.plan is None
 
-    @precondition(lambda self: self.stage.revision.snapshot)
+    @precondition(has("stage.revision.snapshot"))
     @rule(start=places, goal=places, timed_out=st.sampled_from([False, False, True]), now=promptly)
     def begin_action(self, start, goal, timed_out, now):
         self.actions.append(self.stage.plan_action(self.robot or start, goal, timed_out))
         if now:
             self.finish_action(-1)
 
-    @precondition(lambda self: self.actions)
+    @precondition(has("actions"))
     @rule(index=st.sampled_from([0, -1]))
     def finish_action(self, index):
         done, before = self.actions.pop(index), len(self.stage.published)
@@ -178,7 +188,7 @@ class AnyOrder(RuleBasedStateMachine):
         else:
             assert done.result.result.code == "timeout"
 
-    @precondition(lambda self: self.stage.searches)
+    @precondition(has("stage.searches"))
     @rule(index=st.sampled_from([0, -1]), timed_out=st.booleans())
     def finish_search(self, index, timed_out):
         stage = self.stage
@@ -193,7 +203,7 @@ class AnyOrder(RuleBasedStateMachine):
         if timed_out and is_replan and self.is_well_clear(plan):
             assert stage.plan is plan
 
-    @precondition(lambda self: self.stage.explanations)
+    @precondition(has("stage.explanations"))
     @rule(index=st.sampled_from([0, -1]))
     def finish_explanation(self, index):
         status, explain = self.stage.status, self.stage.explanations[index]

@@ -52,7 +52,11 @@ class ThetaStar(BatchedAStar):
         self.nodes.parents[cell] = parent
         grandparent = self.nodes.parents[parent]
         a, b = self.centre(grandparent), self.centre(cell)
-        if grandparent == parent or cell == self.goal or (a.x - b.x) ** 2 + (a.y - b.y) ** 2 > REACH**2:
+        if (
+            grandparent == parent
+            or cell == self.goal
+            or (a.x - b.x) ** 2 + (a.y - b.y) ** 2 > REACH**2
+        ):
             return
         g, sight = self.nodes.g(cell), look(self.graph, a, b)
         saving = g - self.nodes.g(grandparent) - sight.cost * STRAIGHT

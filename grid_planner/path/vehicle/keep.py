@@ -51,7 +51,9 @@ def rejoin(searcher: PoseSearcher, start: Floats, rest: Remainder) -> Course | N
             min(passed + 1 + round(count * searcher.step), len(old) - 1) for count in LOOKAHEADS
         }
         for index in sorted(ahead):
-            link = Course.joining(vehicle, tuple(lead[-1]), tuple(old[index]), gear, steps[index])
+            link = Course.joining(
+                vehicle, tuple(lead[-1]), tuple(old[index]), gear, int(steps[index])
+            )
             if link and (cost := so_far + link[1] + to_go[index]) < least:
                 best, least = (lead, link[0], index), cost
     if best is None:
