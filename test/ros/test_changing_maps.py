@@ -50,12 +50,15 @@ def test_bad_maps_leave_the_last_good_one(ros):
     ros.estimate(0.5, 0.5)
     adrift = occupancy(1, 1, [0])
     adrift.info.origin.position.x = math.inf
+    upside_down = occupancy(1, 1, [0])
+    upside_down.info.origin.orientation.x, upside_down.info.origin.orientation.w = 1.0, 0.0
     for message, cause in [
         (occupancy(3, 3, [0] * 8), "need 9 values, not 8"),
         (occupancy(1, 1, [0], 0.0), "not 0.0"),
         (occupancy(1, 1, [0], -1.0), "not -1.0"),
         (occupancy(1, 1, [0], math.nan), "not nan"),
         (occupancy(100_000, 100_000, [0]), "100 million"),
+        (upside_down, "tilted by 180°"),
         (adrift, "the origin holds NaN or an infinite"),
     ]:
         ros.send(message, "map")

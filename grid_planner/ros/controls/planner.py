@@ -97,9 +97,10 @@ def _steering(options: NodeOptions) -> Rows:
         return [Menu(name, text, getattr(options, name), choices, remark)]
 
     algorithm = ALGORITHMS[options.algorithm]
-    takes_8 = algorithm.needs_diagonals and options.connectivity == 4
+    on_cells = not algorithm.over_poses
+    takes_8 = on_cells and algorithm.needs_diagonals and options.connectivity == 4
     return [
         menu("algorithm", "Algorithm", title=lambda name: ALGORITHMS[name].title),
-        menu("heuristic", "Heuristic", "" if algorithm.informed else "(not used)"),
+        menu("heuristic", "Heuristic", "" if algorithm.informed and on_cells else "(not used)"),
         menu("connectivity", "Neighbours", f"({algorithm.title} takes 8)" if takes_8 else ""),
     ]

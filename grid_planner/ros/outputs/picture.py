@@ -101,7 +101,8 @@ class Picture:
         settings = [each.snapshot.settings for each in self.comparison]
         if any(each.connectivity == 4 for each in settings):
             kinds = (ALGORITHMS[each.algorithm] for each in settings)
-            titles = " and ".join(each.title for each in kinds if each.needs_diagonals)
+            diagonal = (each for each in kinds if each.needs_diagonals and not each.over_poses)
+            titles = " and ".join(each.title for each in diagonal)
             hints.append(f"{titles} take 8 neighbours.")
         return " ".join([*hints, "Restart returns to the search."])
 

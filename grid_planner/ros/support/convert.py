@@ -15,6 +15,8 @@ from std_msgs.msg import Header
 from grid_planner.errors import InputError, printable
 from grid_planner.grid import OCCUPIED, UNKNOWN, Grid, Planar, check_size
 
+MOST_TILT = 1.0  # Degrees. That shifts a cell 100 m from the origin by under 2 cm.
+
 
 @dataclass(frozen=True)
 class Stamped:
@@ -87,6 +89,10 @@ def to_grid(message: OccupancyGrid, warnings: list[str] | None = None) -> Grid:
     """Raises `InputError`. The grid shares the message's data, unless that had odd values."""
     info, odd = message.info, list[str]()
     check_finite("origin", info.origin)
+    q = info.origin.orientation
+    tilt = math.degrees(2 * math.atan2(math.hypot(q.x, q.y), math.hypot(q.z, q.w)))
+    if tilt > MOST_TILT:
+        raise InputError(f"the origin is tilted by {tilt:.0f}°; a map must lie flat in its frame")
     values, binary = cells(message.data, info.width, info.height, odd), None
     if odd:  # The obstacles that stand in for those must not decide whether the map is binary.
         sent = np.frombuffer(message.data, np.int8)
