@@ -180,7 +180,7 @@ class Footprint:
         return self.contains(seen_from(pose, Point(0, 0)))
 
     def contains(self, point: Point) -> cython.bint:
-        """Whether a point in the body's frame is in the polygon: a ray leaves it an odd number."""
+        """Whether a point in the body's frame is in the polygon, by the even-odd rule."""
         inside: cython.bint = False
         for index in range(self.count):
             a, b = self.corners[index], self.corners[index + 1]

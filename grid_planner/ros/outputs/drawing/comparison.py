@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.spatial import cKDTree
 
 from grid_planner.attempt import Attempt
 from grid_planner.errors import PlanningError
@@ -32,6 +31,8 @@ def draw_paths(pen: Pen, attempts: Sequence[Attempt]) -> None:
 
 def _stripes(paths: Sequence[Floats], pixel: float) -> list[Floats]:
     """For each path, the ends of the pieces of higher paths that take its colour."""
+    from scipy.spatial import cKDTree  # Slow to import, and seldom needed.
+
     samples = [_sample(path, PIECE * pixel) for path in paths]
     trees = [cKDTree(points) for points in samples]
     stripes = [[np.empty((0, 2, 2))] for _ in paths]
