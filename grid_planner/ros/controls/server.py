@@ -10,6 +10,7 @@ from visualization_msgs.msg import InteractiveMarkerFeedback, InteractiveMarkerU
 from visualization_msgs.srv import GetInteractiveMarkers
 
 from grid_planner.ros.controls.widgets import Button, Menu, Placed
+from grid_planner.ros.support.topics import advertise, subscribe
 
 DEPTH = 100  # As RViz's client has.
 
@@ -34,8 +35,8 @@ class ControlServer:
         self._on_connect, self._on_refusal = on_connect, on_refusal
         self._sent: dict[str, Placed] = {}
         self._sequence = 0
-        self._updates = node.create_publisher(InteractiveMarkerUpdate, "~/controls/update", DEPTH)
-        node.create_subscription(InteractiveMarkerFeedback, "~/controls/feedback", self._act, DEPTH)
+        self._updates = advertise(node, InteractiveMarkerUpdate, "~/controls/update", DEPTH)
+        subscribe(node, InteractiveMarkerFeedback, "~/controls/feedback", self._act, DEPTH)
         node.create_service(GetInteractiveMarkers, "~/controls/get_interactive_markers", self._list)
 
     def caller(self, service: str) -> Callable[[], None]:

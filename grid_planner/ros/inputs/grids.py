@@ -8,7 +8,7 @@ from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
-from grid_planner.ros.support.topics import LATCHED, SubscriptionEventCallbacks
+from grid_planner.ros.support.topics import LATCHED, subscribe
 
 # No one profile suits all: only the first gets a latched map, and the last may lose a large one.
 PROFILES = {
@@ -39,12 +39,9 @@ class GridSubscription:
         for name in self._subscriptions.keys() - needed - {"latched"}:
             self._node.destroy_subscription(self._subscriptions.pop(name))
         for name in (needed | {"latched"}) - self._subscriptions.keys():
-            self._subscriptions[name] = self._node.create_subscription(
-                OccupancyGrid,
-                self._name,
-                partial(self._on_message, name),
-                PROFILES[name],
-                event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=False),
+            on_message = partial(self._on_message, name)
+            self._subscriptions[name] = subscribe(
+                self._node, OccupancyGrid, self._name, on_message, PROFILES[name]
             )
 
     def _needed(self) -> set[str]:

@@ -5,6 +5,7 @@ import time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 
+from grid_planner.ros.support.topics import advertise
 from grid_planner.tracking.status import State, Status
 
 WARNING_SHOWN = 10  # Seconds for which a warning is shown, and is not logged again.
@@ -16,7 +17,7 @@ class Diagnostics:
 
     def __init__(self, node: Node) -> None:
         self._node, self._log = node, node.get_logger()
-        self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
+        self._publisher = advertise(node, DiagnosticArray, "/diagnostics", 10)
         self._status = Status()
         self._logged = self._status.code, self._status.message
         self._problems: list[str] = []

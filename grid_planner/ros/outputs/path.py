@@ -7,7 +7,7 @@ from std_msgs.msg import Header
 
 from grid_planner.query import Plan
 from grid_planner.ros.support import wire
-from grid_planner.ros.support.topics import LATCHED
+from grid_planner.ros.support.topics import LATCHED, advertise
 
 NO_POSES = np.empty((0, 3))
 
@@ -15,7 +15,7 @@ NO_POSES = np.empty((0, 3))
 class PathPublisher:
     def __init__(self, node: Node) -> None:
         self._node = node
-        self._publisher = node.create_publisher(Path, "plan", LATCHED)
+        self._publisher = advertise(node, Path, "plan", LATCHED)
         self._header = Header()  # Reused, since making one would delay every path.
 
     def publish(self, plan: Plan | None, frame: str) -> None:

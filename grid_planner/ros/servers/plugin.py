@@ -20,7 +20,7 @@ from grid_planner.ros.outputs.reporter import Reporter
 from grid_planner.ros.servers import plugin_messages as messages
 from grid_planner.ros.servers.nav2 import Failures, KeptRoutes
 from grid_planner.ros.support.threads import Worker
-from grid_planner.ros.support.topics import LATCHED
+from grid_planner.ros.support.topics import LATCHED, advertise, subscribe
 from grid_planner.settings import Settings
 from grid_planner.tracking.errors import InternalError
 from grid_planner.tracking.events import ActionDone, Failure
@@ -70,8 +70,8 @@ class PluginServer:
         # The plugin keeps only the newest message, so "working" must never follow an answer.
         self._answering = Lock()
         self._worker = Worker("plugin", reporter.exception)
-        self._answers = node.create_publisher(Float64MultiArray, "~/plugin/answer", LATCHED)
-        node.create_subscription(UInt8MultiArray, "~/plugin/request", self._on_message, LATCHED)
+        self._answers = advertise(node, Float64MultiArray, "~/plugin/answer", LATCHED)
+        subscribe(node, UInt8MultiArray, "~/plugin/request", self._on_message, LATCHED)
 
     def configure(self, settings: Settings) -> None:
         """Take the node's settings, from the next request on."""

@@ -1,4 +1,4 @@
-"""Two ways to keep a topic from costing anything while nobody needs it."""
+"""Ways to keep a topic from costing anything while nobody needs it."""
 
 import math
 import time
@@ -18,10 +18,24 @@ try:
 except ImportError:  # Humble
     from rclpy.qos_event import PublisherEventCallbacks, SubscriptionEventCallbacks
 
-__all__ = ["LATCHED", "OnDemand", "Polled", "SubscriptionEventCallbacks"]
+__all__ = ["LATCHED", "OnDemand", "Polled", "SubscriptionEventCallbacks", "advertise", "subscribe"]
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 REPEAT_PERIOD, REPEAT_RATE = 1.0, 1e6  # The least seconds, and the most bytes a second.
+
+
+def advertise(node: Node, kind: type, topic: str, qos: QoSProfile | int) -> Any:
+    """A publisher without rclpy's warnings of a QoS mismatch, which slow every wake of the node."""
+    no_events = PublisherEventCallbacks(use_default_callbacks=False)
+    return node.create_publisher(kind, topic, qos, event_callbacks=no_events)
+
+
+def subscribe(
+    node: Node, kind: type, topic: str, callback: Callable[[Any], None], qos: QoSProfile | int
+) -> Any:
+    """A subscription without those warnings. Only for a topic whose QoS is known to match."""
+    no_events = SubscriptionEventCallbacks(use_default_callbacks=False)
+    return node.create_subscription(kind, topic, callback, qos, event_callbacks=no_events)
 
 
 class Polled:
@@ -97,10 +111,7 @@ class OnDemand:
         self._worker.close()
 
     def _advertise(self) -> Any:
-        no_events = PublisherEventCallbacks(use_default_callbacks=False)
-        return self._node.create_publisher(
-            self._kind, self._topic, LATCHED, event_callbacks=no_events
-        )
+        return advertise(self._node, self._kind, self._topic, LATCHED)
 
     def _publish(self, publisher: Any, make: Callable[[], Any]) -> None:
         sent = self._sent
