@@ -119,7 +119,7 @@ def rows(bench, case):
         "",
     )
     peak = int(re.search(r"VmHWM:\s+(\d+)", bench.process("status"))[1]) / 1000
-    yield "peak memory, with tables", f"{figure(peak)} MB", "", ""
+    yield "peak memory, with tables", f"**{figure(peak)} MB**", "", "250 MB"
 
     bench.call(Trigger, "grid_planner/cancel")
     inputs, send_tf = "odometry", lambda: None

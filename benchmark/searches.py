@@ -9,7 +9,6 @@ from benchmark.measure import figure, geometric_mean, peak_megabytes, per_query,
 from benchmark.peers import PEERS
 from grid_planner import Planner
 from grid_planner.kernels import GridGraph, segment_costs
-from grid_planner.settings import Settings
 
 
 class Row(NamedTuple):
@@ -17,7 +16,7 @@ class Row(NamedTuple):
     prepared: bool = False
     target: float | None = None
     whole: bool = False  # All of `plan`, and not only `search`.
-    megabytes: int = Settings.table_memory
+    megabytes: int = 128  # What the targets were set for.
 
     @property
     def name(self):

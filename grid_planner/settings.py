@@ -120,7 +120,7 @@ class SearchSettings(Options):
     )
     max_planning_time: float = option(5.0, "Seconds until a request times out.", (1e-06, 3600))
     table_memory: int = option(
-        128, "Megabytes for tables, also while they are built; 0 for none.", (0, 100_000)
+        112, "Megabytes for tables, also while they are built; 0 for none.", (0, 100_000)
     )
 
 
