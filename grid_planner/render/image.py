@@ -35,17 +35,18 @@ class Panel:
         self._axes = LINE if scene.is_maze and self._scale >= NUMBERED else 0
         width = max(self._axes + self._map_size[0], 400 * ZOOM)
         self._caption = textwrap.wrap(scene.caption, width // (15 * ZOOM // 2))
-        self._top = (1 + len(self._caption)) * LINE + MARGIN // 2
-        self.size = width, self._top + self._map_size[1] + self._axes
+        self.top = (1 + len(self._caption)) * LINE + MARGIN // 2  # What the text needs.
+        self.size = width, self._map_size[1] + self._axes  # Without the text.
 
-    def draw(self, pen: Pen, frame: Frame | None) -> None:
+    def draw(self, pen: Pen, frame: Frame | None, top: int) -> None:
+        """The title and the caption, and the map from `top` pixels down."""
         pen.text((0, -2 * ZOOM), self.raster.scene.title, palette.INK, 17 * ZOOM, bold=True)
         lines = self._caption
         if frame and not frame.finished:
             lines = [f"step {frame.step:,} of {frame.steps:,}"]
         for number, line in enumerate(lines, 1):
             pen.text((0, number * LINE + ZOOM), line, palette.MUTED, SMALL_TEXT)
-        pen.origin = pen.origin[0] + self._axes, pen.origin[1] + self._top
+        pen.origin = pen.origin[0] + self._axes, pen.origin[1] + top
         self._map(pen, frame)
 
     def _map(self, pen: Pen, frame: Frame | None) -> None:
@@ -124,7 +125,9 @@ class Sheet:
     def __init__(self, scenes: Sequence[Scene], side: int = 880) -> None:
         self._columns = min(len(scenes), 3) if len(scenes) != 4 else 2
         self.panels = [Panel(scene, side if len(scenes) == 1 else 480) for scene in scenes]
-        self._pitch = np.max([panel.size for panel in self.panels], axis=0) + MARGIN
+        self._top = max(panel.top for panel in self.panels)  # So that the maps are level.
+        largest = np.max([panel.size for panel in self.panels], axis=0)
+        self._pitch = np.add(largest, (MARGIN, self._top + MARGIN))
         grid = self._columns, math.ceil(len(self.panels) / self._columns)
         self._width, self._height = (self._pitch * grid + MARGIN).tolist()
 
@@ -145,7 +148,7 @@ class Sheet:
     def _draw(self, pen: Pen, frames: Sequence[Frame | None], legend: dict[Layer, Point]) -> None:
         for number, (panel, frame) in enumerate(zip(self.panels, frames, strict=True)):
             pen.origin = tuple(self._pitch * divmod(number, self._columns)[::-1] + MARGIN)
-            panel.draw(pen, frame)
+            panel.draw(pen, frame, self._top)
         for layer, pen.origin in legend.items():
             _key(pen, layer)
 
