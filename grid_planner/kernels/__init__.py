@@ -12,6 +12,7 @@ if find_spec(f"{__name__}.grid_graph").origin.endswith(".py"):
         "Run `make setup`, `pip install .` or `colcon build`, and import the package from there."
     )
 
+from grid_planner.kernels.byte_table import look_up
 from grid_planner.kernels.course import FREE_GEAR, Course
 from grid_planner.kernels.geometry.clearance import squared_clearance
 from grid_planner.kernels.geometry.corridor import grow_corridor
@@ -40,7 +41,6 @@ from grid_planner.kernels.grid_graph import (
     GridGraph,
     find_moves,
 )
-from grid_planner.kernels.look_up import look_up
 from grid_planner.kernels.search.a_star import AStar
 from grid_planner.kernels.search.batched import BatchedAStar
 from grid_planner.kernels.search.breadth_first import BreadthFirst
