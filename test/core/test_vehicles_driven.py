@@ -2,6 +2,7 @@
 
 import json
 import math
+import shutil
 import subprocess
 import sys
 
@@ -138,8 +139,9 @@ def test_a_picture_marks_where_the_search_got_stuck():
 
 
 def test_the_command_line_takes_yaws(tmp_path):
-    words = "plan --start 3.5 3.5 -1.5 examples/rooms.txt --goal 36.5 21.5 --goal-yaw 3 --json"
-    more = f"--algorithm hybrid_astar --image {tmp_path / 'car.html'}"
+    shutil.copy(ROOT / "examples" / "rooms.txt", tmp_path)
+    words = "plan --start 3.5 3.5 -1.5 rooms.txt --goal 36.5 21.5 --goal-yaw 3 --json"
+    more = "--algorithm hybrid_astar --image car.html"
     command = [sys.executable, "-m", "grid_planner", *words.split(), *more.split()]
-    poses = json.loads(subprocess.check_output(command, cwd=ROOT))["poses"]
+    poses = json.loads(subprocess.check_output(command, cwd=tmp_path))["poses"]
     assert (poses[0], poses[-1]) == ([3.5, 3.5, -1.5], [36.5, 21.5, 3])
