@@ -72,7 +72,8 @@ def greedy(problem: Problem, setup: Setup) -> Kernel:
 def jump_point(problem: Problem, setup: Setup) -> Kernel:
     table = setup.tables.get(JumpTable)
     jumps = kernels.Jumps(problem, table.jumps if table else None)
-    return kernels.JumpPoint(problem, setup.heuristic(Metric.OCTILE, LengthLandmarks), jumps)
+    heuristic = setup.heuristic(Metric.OCTILE, LengthLandmarks)
+    return kernels.JumpPoint(problem, heuristic, jumps, needs_exact_order(problem, heuristic))
 
 
 def theta_star(problem: Problem, setup: Setup) -> Kernel:

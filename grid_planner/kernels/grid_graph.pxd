@@ -14,8 +14,6 @@ cdef enum:
     DIAGONAL = 1482912
     # Every step costs a multiple of this, which leaves a label its lowest four bits.
     GRAIN = 16
-    # In a cell's moves, above the bit for each direction: no cell around it has a cost.
-    OPEN_GROUND = 256
     # A kind of ground is a cost, plus 256 for each unit by which its terrain exceeds 1.
     KINDS = 9 * 256
     # Stands for no cell. It is on the border, so no search reaches it.
@@ -53,8 +51,10 @@ cdef class GridGraph:
     cdef unsigned int serial  # Tells this graph from any other.
     cdef const uint8_t *costs
     cdef const uint8_t *terrains
+    # The low byte has a bit for each legal direction, and the high one the spread of costs around.
     cdef uint16_t *moves
-    cdef int directions  # Which of the bits of `moves` count.
+    cdef int directions  # Which of those bits count.
+    cdef int gentle_below, even_below  # Spreads.
     cdef uint8_t open_unknown
     cdef int[8] dx, dy, offsets
     cdef double[KINDS] weights
@@ -83,6 +83,14 @@ cdef class GridGraph:
 
     cdef inline bint can_step(self, int cell, int direction) noexcept nogil:
         return includes(self.moves[cell] & self.directions, direction)
+
+    cdef inline bint is_even(self, int moves) noexcept nogil:
+        """Whether a cell with these moves weighs the same as its eight neighbours."""
+        return moves >> 8 < self.even_below
+
+    cdef inline bint is_gentle(self, int moves) noexcept nogil:
+        """Whether they are all passable, and so alike that no best route turns there by 90°."""
+        return moves >> 8 < self.gentle_below
 
     cdef inline int neighbour(self, int cell, int direction) noexcept nogil:
         return cell + self.offsets[direction]

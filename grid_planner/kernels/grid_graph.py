@@ -13,6 +13,8 @@ from cython.cimports.libc.stdint import uint8_t, uint16_t
 
 SERIALS = count()
 STRAIGHT_DIRECTIONS = cython.declare(uint8_t, 0b01010101)
+# While weights differ by under 2√2 - 2 of the least, a turn of 90° is dearer than cutting it.
+GENTLE_RISE = 0.82
 
 
 class GridGraph:
@@ -37,11 +39,13 @@ class GridGraph:
     ) -> None:
         self.bordered, self.connectivity, self.history = bordered, connectivity, history
         self.serial = next(SERIALS) % (2**32 - 1) + 1
-        self.directions = OPEN_GROUND | 0xFF if connectivity == 8 else STRAIGHT_DIRECTIONS
+        self.directions = 0xFF if connectivity == 8 else STRAIGHT_DIRECTIONS
         self.terrain = terrain
         if terrain is not None:
             self.terrains = self.terrain
-            self.directions &= ~OPEN_GROUND  # Terrain is a cost that `moves` knows nothing of.
+        elif connectivity == 8:  # `moves` knows nothing of terrain, so none of that is gentle.
+            self.even_below = 1
+            self.gentle_below = 1 + int(MAX_COST * GENTLE_RISE / max(multiplier, GENTLE_RISE))
         self.multiplier, self.unknown_weight = multiplier, unknown_weight
         self.size, self.stride = bordered.size, bordered.shape[1]
         self.width, self.height = self.stride - 2, bordered.shape[0] - 2
@@ -106,6 +110,7 @@ class GridGraph:
 
     def forbid_climbing(self, ceiling: cython.int) -> None:
         """Make a step illegal if it leads to a higher cost, and that is over the ceiling."""
+        self.gentle_below = self.even_below  # The step that cuts a turn may be forbidden.
         for cell in range(self.stride + 1, self.size - self.stride - 1):
             for direction in range(8):
                 if self.costs[self.neighbour(cell, direction)] > max(self.costs[cell], ceiling):
@@ -147,7 +152,7 @@ class GridGraph:
 def find_moves(
     bordered: uint8_t[:, ::1], moves: uint16_t[:, ::1], allow_unknown: cython.bint, window: tuple
 ) -> None:
-    """Set the legal directions of the cells in a window of the map.
+    """Set the legal directions, and the spread of costs, of the cells in a window of the map.
 
     A diagonal needs both cells beside it to be passable. The inner loop has no branches, so that
     the compiler handles many cells in one instruction.
@@ -164,12 +169,15 @@ def find_moves(
         for row in range(height):
             for cell in range(first + row * stride, first + row * stride + width):
                 passable: uint8_t = 0
-                any_cost: uint8_t = costs[cell]
+                least: uint8_t = costs[cell]
+                most: uint8_t = costs[cell]
                 for direction in range(8):
                     cost: uint8_t = costs[cell + offsets[direction]]
                     passable |= bit(direction) if is_open(cost, open_unknown) else 0
-                    any_cost |= cost
+                    least, most = min(least, cost), max(most, cost)
                 right: uint8_t = passable << 1
                 left: uint8_t = passable >> 1 | passable << 7
                 legal: uint8_t = passable & (left & right | straight)
-                out[cell] = legal | (0 if any_cost else OPEN_GROUND)
+                # Above MAX_COST, weights are on no scale with the costs.
+                spread: uint8_t = 0xFF if (most > MAX_COST) & (least != most) else most - least
+                out[cell] = legal | spread << 8

@@ -24,7 +24,7 @@ from cython.cimports.grid_planner.kernels.geometry.motion import (
 )
 from cython.cimports.grid_planner.kernels.geometry.obstacles import TILE, Obstacles
 from cython.cimports.grid_planner.kernels.geometry.sight import Point, between, distance
-from cython.cimports.grid_planner.kernels.search.bits import lowest_bit
+from cython.cimports.grid_planner.kernels.search.intrinsics import lowest_bit
 from cython.cimports.libc.math import INFINITY, M_PI, M_SQRT2, fabs, hypot
 from cython.cimports.libc.stdint import uint64_t
 

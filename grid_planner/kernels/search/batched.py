@@ -7,9 +7,7 @@ straight for the goal, it runs the plain loop of `a_star.py`.
 
 import cython
 from cython.cimports.grid_planner.kernels.grid_graph import (
-    DIAGONAL,
     NOWHERE,
-    OPEN_GROUND,
     STRAIGHT,
     includes,
     is_diagonal,
@@ -30,17 +28,30 @@ from cython.cimports.libc.stdint import INT64_MAX, int64_t
 class BatchedAStar(AStar):
     """The heuristic must be admissible.
 
-    With `prunes`, it skips the neighbours that no best route needs on ground that has no cost.
+    With `prunes`, it skips the neighbours that no best route needs.
     """
 
     def __init__(self, problem: Problem, heuristic: Heuristic, prunes: cython.bint) -> None:
         AStar.__init__(self, problem, heuristic)
         self.may_batch, self.prunes = True, prunes
         self.limit = self.nearest = INT64_MAX
+        if heuristic.metric == Metric.ZERO:
+            # No step costs under 1, so cells within 1 of each other in g can close in any order.
+            self.batch_size, self.width = LARGEST_BATCH, STRAIGHT
+        elif heuristic.count or heuristic.guided:
+            # Tables leave many cells nearly tied, which wide buckets would close several times.
+            self.batch_size, self.width = 8, STRAIGHT // 32
+        else:
+            self.batch_size, self.width = 64, STRAIGHT // 8
 
     def go_beyond(self, margin: cython.double) -> None:
         """Do not stop at the goal, but close every cell whose f is within `margin` of its cost."""
         self.margin = cython.cast(int64_t, margin * STRAIGHT)
+        self.start_batching()
+
+    def stop_short(self, ceiling: cython.double) -> None:
+        """Give up once no route can cost less than this, in cell lengths."""
+        self.limit = cython.cast(int64_t, ceiling * STRAIGHT)
         self.start_batching()
 
     def run(self, until: cython.Py_ssize_t) -> cython.int:
@@ -55,23 +66,24 @@ class BatchedAStar(AStar):
         return ended
 
     def close(self, cell: cython.int) -> cython.int:
+        self.fetch_ahead(cell, self.nodes.arrival(cell))
         h = self.heuristic.estimate(cell)
         self.stalled = 0 if h < self.nearest else self.stalled + 1
         self.nearest = min(self.nearest, h)
         return AStar.close(self, cell)
 
+    def relax(
+        self, parent: cython.int, cell: cython.int, g: int64_t, direction: cython.int
+    ) -> cython.int:
+        """For a subclass that expands a batch cell by cell."""
+        if not self.batching:
+            return AStar.relax(self, parent, cell, g, direction)
+        self.offer(cell, as_candidate(self.nodes.zero + g), direction)
+        return 0
+
     def start_batching(self) -> cython.int:
         self.batching = True
-        if self.heuristic.metric == Metric.ZERO:
-            # No step costs under 1, so cells within 1 of each other in g can close in any order.
-            self.batch_size = LARGEST_BATCH
-            return self.open.start_buckets(STRAIGHT)
-        if self.heuristic.count or self.heuristic.guided:
-            # Tables leave many cells nearly tied, which wide buckets would close several times.
-            self.batch_size = 16
-            return self.open.start_buckets(STRAIGHT // 32)
-        self.batch_size = 64
-        return self.open.start_buckets(STRAIGHT // 8)
+        return self.open.start_buckets(self.width)
 
     def run_batch(self) -> cython.int:
         """Close and expand one batch. True if the search has ended."""
@@ -88,6 +100,7 @@ class BatchedAStar(AStar):
         self.heuristic.review(self.batch[0], self.expanded)
         if self.nodes.is_reached(self.goal):
             count = self.without_goal(count)
+        self.opened_size = 0
         closed = self.expand_batch(count)
         self.expanded += closed
         self.stalled += closed
@@ -115,68 +128,59 @@ class BatchedAStar(AStar):
 
     def expand_batch(self, count: cython.int) -> cython.int:
         """Close and expand the batch's cells. Returns how many were not closed already."""
-        labels, all_moves, directions = self.nodes.labels, self.graph.moves, self.graph.directions
-        offsets: cython.p_int = self.graph.offsets
-        pruned: cython.int = OPEN_GROUND if self.prunes and self.stalled > PATIENCE else 0
-        end: cython.p_int = self.opened
         closed, has_terrain = count, self.graph.has_terrain()
         for index in range(count):
             cell: cython.Py_ssize_t = self.batch[index]
-            label, moves = labels[cell], all_moves[cell] & directions
+            label, moves = self.nodes.labels[cell], self.graph.moves[cell]
             if marks_closed(label):
                 self.batch[index], closed = NOWHERE, closed - 1
                 continue
             self.nodes.close(cell)
-            here = as_candidate(label)
-            if moves & pruned:
-                # On open ground, some best route takes its diagonal steps first. Follow just that.
-                ahead = self.nodes.arrival(cell)
-                if is_diagonal(ahead):
-                    right, left = turned(ahead, -1), turned(ahead, 1)
-                    end = self.offer(end, cell + offsets[right], here + STRAIGHT, right)
-                    end = self.offer(end, cell + offsets[left], here + STRAIGHT, left)
-                    end = self.offer(end, cell + offsets[ahead], here + DIAGONAL, ahead)
-                else:
-                    end = self.offer(end, cell + offsets[ahead], here + STRAIGHT, ahead)
+            here, arrival = as_candidate(label), self.nodes.arrival(cell)
+            self.fetch_ahead(cell, arrival)
+            prunes: cython.bint = self.prunes and cell != self.start
+            if prunes and self.graph.is_even(moves) and not is_diagonal(arrival):
+                # Of the routes that tie, follow only the one that takes its diagonal steps first.
+                straight = 2 * self.graph.half_step(cell, False, False)
+                self.offer(cell + self.graph.offsets[arrival], here + straight, arrival)
+            elif prunes and self.graph.is_gentle(moves):
+                self.offer_step(cell, here, turned(arrival, -1), 0xFF, False)
+                self.offer_step(cell, here, turned(arrival, 1), 0xFF, False)
+                self.offer_step(cell, here, arrival, 0xFF, False)  # The last one wins a tie.
             elif has_terrain:  # With a constant for that, the compiler writes one loop for each.
-                end = self.offer_all(end, cell, here, moves, True)
+                for direction in range(8):
+                    self.offer_step(cell, here, direction, moves & self.graph.directions, True)
             else:
-                end = self.offer_all(end, cell, here, moves, False)
-        self.opened_size = end - cython.cast(cython.p_int, self.opened)
+                for direction in range(8):
+                    self.offer_step(cell, here, direction, moves & self.graph.directions, False)
         return closed
 
-    def offer_all(
+    def offer_step(
         self,
-        end: cython.p_int,
         cell: cython.Py_ssize_t,
         here: int64_t,
-        moves: cython.int,
+        direction: cython.int,
+        legal: cython.int,
         terrain: cython.bint,
-    ) -> cython.p_int:
-        """Offer each neighbour its route through this cell. Returns the new end of `opened`."""
-        to_edge = here + self.graph.half_step(cell, False, terrain)
-        to_corner = here + self.graph.half_step(cell, True, terrain)
-        for direction in range(8):
-            neighbour = cell + self.graph.offsets[direction]
-            candidate = to_corner if is_diagonal(direction) else to_edge
-            candidate += self.graph.half_step(neighbour, is_diagonal(direction), terrain)
-            if candidate < self.nodes.labels[neighbour] and includes(moves, direction):
-                end = self.offer(end, neighbour, candidate, direction)
-        return end
+    ) -> None:
+        """Offer a neighbour its route through this cell, if the direction is a legal one."""
+        neighbour = cell + self.graph.offsets[direction]
+        candidate = here + self.graph.half_step(cell, is_diagonal(direction), terrain)
+        candidate += self.graph.half_step(neighbour, is_diagonal(direction), terrain)
+        if candidate < self.nodes.labels[neighbour] and includes(legal, direction):
+            self.offer(neighbour, candidate, direction)
 
-    def offer(
-        self, end: cython.p_int, cell: cython.Py_ssize_t, candidate: int64_t, direction: cython.int
-    ) -> cython.p_int:
-        """Open a cell if this is its best route so far. Returns the new end of `opened`."""
+    def offer(self, cell: cython.Py_ssize_t, candidate: int64_t, direction: cython.int) -> None:
+        """Open a cell if this is its best route so far."""
         if candidate >= self.nodes.labels[cell]:
-            return end
+            return
         if self.nodes.is_closed(cell):
             if not self.reopens:
-                return end
+                return
             self.reopened += 1
         self.nodes.labels[cell] = as_label(candidate, direction)
-        end[0] = cell
-        return end + 1
+        self.opened[self.opened_size] = cell
+        self.opened_size += 1
 
     def push_opened(self) -> cython.int:
         """Put the cells that the batch opened on the open list."""

@@ -31,6 +31,7 @@ class BreadthFirst(Kernel):
                 with cython.gil:
                     self.make_room()
 
+            self.fetch_ahead(cell, self.nodes.arrival(cell))
             for number in range(8):
                 direction = straight_first(number)  # That keeps needless zigzags out of the path.
                 neighbour = self.graph.neighbour(cell, direction)

@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int64_t
 from grid_planner.kernels.grid_graph cimport GridGraph
 from grid_planner.kernels.search.cost_to_go cimport CostToGo
+from grid_planner.kernels.search.intrinsics cimport prefetch
 
 cpdef enum Metric:
     ZERO, OCTILE, MANHATTAN, EUCLIDEAN, FUNCTION
@@ -34,6 +35,13 @@ cdef class Heuristic:
     cdef inline bint is_sharp(self) noexcept nogil:
         """Whether it knows of walls."""
         return self.active > 0 or self.guided
+
+    cdef inline void fetch(self, Py_ssize_t cell) noexcept nogil:
+        """Start loading what the estimate of a cell will read."""
+        for rank in range(self.active):
+            prefetch(self.rows[rank] + cell)
+        if self.guided:
+            prefetch(self.guide.tree.labels + cell)
 
     cdef inline void review(self, int cell, int64_t expanded) noexcept nogil:
         """Now and then, look for a landmark that helps where the search has got to."""

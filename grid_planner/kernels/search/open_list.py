@@ -9,7 +9,7 @@ buckets (Dial, 1969). That takes constant time, but cells of one bucket come out
 
 import cython
 from cython.cimports.grid_planner.kernels.grid_graph import NOWHERE
-from cython.cimports.grid_planner.kernels.search.bits import lowest_bit
+from cython.cimports.grid_planner.kernels.search.intrinsics import lowest_bit
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.libc.stdlib import free, llabs, realloc
 from cython.cimports.libc.string import memcpy
