@@ -1,12 +1,12 @@
 """The table of algorithms. The settings, the node, the command line and the tests all read it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from grid_planner import kernels
 from grid_planner.graph.tables import JumpTable, Landmarks, LengthLandmarks, Table, Tables
-from grid_planner.grid import Cell
+from grid_planner.grid import Cell, Window
 from grid_planner.kernels import CostToGo, Disc, Heuristic, Kernel, Metric, Problem
 
 SMALL_MAP = 2**14  # Cells. Up to this size, cells always close in exact order.
@@ -19,18 +19,18 @@ class Setup(NamedTuple):
 
     metric: Metric | None  # None if the heuristic is `auto`.
     weight: float
-    tables: Tables  # Those that it asked for and that hold on this map.
+    tables: Tables  # Those that it asked for and may use on this map.
     disc: Disc  # The robot, on the graph that is searched.
     guide: CostToGo | None = None  # For a replan, if its entry takes one.
     function: HeuristicFunction | None = None  # For `Metric.FUNCTION`.
+    cheaper: Sequence[Window] = ()  # Where the map has become so since the tables or the guide.
 
     def heuristic(self, automatic: Metric, landmarks: type[Landmarks] = Landmarks) -> Heuristic:
         """The chosen heuristic, or this metric if none was chosen, with any landmarks."""
         table = self.tables.get(landmarks)
         metric = automatic if self.metric is None else self.metric
-        return Heuristic(
-            metric, self.weight, table.distances if table else None, self.guide, self.function
-        )
+        distances = table.distances if table else None
+        return Heuristic(metric, self.weight, distances, self.guide, self.function, self.cheaper)
 
 
 def grid_metric(problem: Problem) -> Metric:

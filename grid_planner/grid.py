@@ -23,6 +23,7 @@ Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Window = tuple[slice, slice]  # Rows and columns, each with its start and stop.
 
+NO_CELLS: Ints = np.empty((0, 2), np.intp)
 
 T = TypeVar("T")
 
@@ -254,6 +255,18 @@ def grown(window: Window, cells: int, shape: tuple[int, ...]) -> Window:
         slice(max(rows.start - cells, 0), min(rows.stop + cells, shape[0])),
         slice(max(columns.start - cells, 0), min(columns.stop + cells, shape[1])),
     )
+
+
+def coarsened(window: Window, scale: int) -> Window:
+    """The squares of `scale` cells that a window overlaps."""
+    rows, columns = (slice(part.start // scale, -(-part.stop // scale)) for part in window)
+    return rows, columns
+
+
+def refined(window: Window, scale: int) -> Window:
+    """The cells in a window of such squares."""
+    rows, columns = (slice(part.start * scale, part.stop * scale) for part in window)
+    return rows, columns
 
 
 def bounds(cells: Ints) -> Window:

@@ -183,7 +183,8 @@ class Planner:
             via: Waypoints to pass, in order. `hybrid_astar` keeps to the yaw of every pose that has
                 one, and leaves the others free.
             previous: An earlier plan to the same places. Its side of each obstacle is kept, unless
-                that is blocked or beaten by `replan_margin`.
+                that is blocked or beaten by `replan_margin`. On a large map, so is the part of it
+                that lies past all that has changed.
             cancel: Setting it from another thread ends the call.
 
         Returns:

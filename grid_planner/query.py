@@ -8,7 +8,7 @@ from typing import Any
 
 from grid_planner.costmap import CostMap
 from grid_planner.grid import Floats, Ints
-from grid_planner.path.side import Route
+from grid_planner.path.route import Route
 from grid_planner.search.pose_searcher import PoseProblem
 from grid_planner.search.searcher import Aids, Search
 
@@ -41,11 +41,11 @@ class Plan:
         notes: What the user should know, such as that the goal was moved.
         cells: M×2 (column, row), before smoothing.
         cost: Of the searched cells, in cell lengths.
-        expanded: How many cells the searches closed.
+        expanded: How many cells the searches for this path closed.
         seconds: How long planning took.
         kept: It passes each obstacle on the same side as the previous plan.
         unchanged: The previous plan is still safe and about as good, so a robot can stay on it.
-        search: The search that reached the goal.
+        search: Of the last leg. If that was mended, it has the cells and cost of all of it.
     """
 
     poses: Floats

@@ -92,11 +92,13 @@ class Options:
 
     def changed(self: OptionsT, **changes: Any) -> OptionsT:
         """A copy with these values. Raises `InputError`."""
+        if not changes:
+            return self
         for name in changes.keys() - self.options().keys():
             raise InputError(
                 f"no setting is called {name!r}; there are {', '.join(self.options())}"
             )
-        return dataclasses.replace(self, **changes) if changes else self
+        return dataclasses.replace(self, **changes)
 
     def part(self, group: type[OptionsT]) -> OptionsT:
         """The values of one of the groups that this is made of, to compare or to pass on."""

@@ -11,13 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grid_planner.costmap import CostMap
-from grid_planner.errors import GoalOutsideMap, InputError, PlanningError, StartOutsideMap
+from grid_planner.errors import GoalOutsideMap, InputError, StartOutsideMap
 from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.tables import Tables
 from grid_planner.grid import UNKNOWN, Cell, Floats, Grid, Patch, check_cell, check_pose, place
 from grid_planner.kernels import length_over, with_headings
 from grid_planner.path.escape import intrusion
 from grid_planner.path.leg import Leg, plan_leg
+from grid_planner.path.route import Route
 from grid_planner.pose_plan import is_drivable, plan_over_poses, retrace_poses
 from grid_planner.query import MapLink, Plan, Pose, Query
 from grid_planner.search.heuristic_check import HeuristicCheck
@@ -118,7 +119,10 @@ class Snapshot:
             return retrace_poses(self._searcher.poses, plan, Deadline(cancel=cancel))
         searcher = plan._aids.applied_to(self._searcher)
         start, goal = plan.search.cells[[0, -1]].tolist()
-        return searcher.trace(start, goal, Deadline(cancel=cancel))
+        trace = searcher.trace(start, plan._aids.junction or goal, Deadline(cancel=cancel))
+        if plan._aids.junction:  # The search stopped there, and the rest is the previous plan's.
+            return replace(trace, path=plan.search.cells, cost=plan.search.cost)
+        return trace
 
     def is_clear(self, plan: Plan, position: Pose | None = None) -> bool:
         """Whether a plan is safe on this map: all of it, or from where it is nearest to (x, y).
@@ -158,12 +162,8 @@ class Snapshot:
         start, goal = check_pose("start", query.start), check_pose("goal", query.goal)
         poses = [*(check_pose("waypoint", pose) for pose in via), goal]
         stops = [pose[:2] for pose in poses]
-        here = _locate(grid, start, "the start", StartOutsideMap)
         names = [*(f"waypoint {number + 1}" for number in range(len(via))), "the goal"]
-        targets = [
-            _locate(grid, stop, name, GoalOutsideMap)
-            for stop, name in zip(stops, names, strict=True)
-        ]
+        here, *targets = _locate(grid, [start[:2], *stops], ["the start", *names])
         if searcher.algorithm.over_poses:
             plan = plan_over_poses(searcher.poses, start, poses, names, previous, deadline)
             notes = [*searcher.notes(), *plan.notes]
@@ -174,10 +174,12 @@ class Snapshot:
         # Counted from the end, a stop keeps its key as the earlier ones are passed.
         keys = [(stop, len(stops) - number) for number, stop in enumerate(stops)]
         legs: list[Leg] = []
+        routes: dict[object, Route] = {}
         for key, name, target in zip(keys, names, targets, strict=True):
             old = previous._routes.get(key) if previous else None
-            legs.append(plan_leg(searcher, here, target, name, old, deadline))
-            here = legs[-1].points[-1]
+            legs.append(leg := plan_leg(searcher, here, target, name, old, deadline))
+            routes[key] = Route.of(searcher, leg.choice.points, leg.choice.search)
+            here = leg.points[-1]
 
         points = _joined([leg.points for leg in legs])
         xy = grid.to_metres(points)
@@ -191,7 +193,8 @@ class Snapshot:
             path[-1, 2] = goal[2]
 
         notes = [*searcher.notes(), *(note for leg in legs for note in leg.notes)]
-        if searcher.costmap.has_unknown:
+        # Where it is forbidden, only a way out may cross it.
+        if searcher.costmap.has_unknown and (settings.allow_unknown or legs[0].way_out):
             notes += _on_unknown(grid, points)
         way_out = points[: legs[0].way_out + 1]
         return Plan(
@@ -199,14 +202,14 @@ class Snapshot:
             length=length,
             notes=notes,
             cells=_joined([leg.cells for leg in legs]),
-            cost=sum(leg.search.cost for leg in legs),
-            expanded=sum(leg.expanded for leg in legs),
+            cost=sum(leg.choice.search.cost for leg in legs),
+            expanded=sum(leg.choice.expanded for leg in legs),
             seconds=time.perf_counter() - began,
-            kept=all(leg.kept for leg in legs),
-            unchanged=all(leg.unchanged for leg in legs),
-            search=legs[-1].search,
-            _routes={key: leg.route for key, leg in zip(keys, legs, strict=True)},
-            _aids=legs[-1].aids,
+            kept=all(leg.choice.kept for leg in legs),
+            unchanged=all(leg.choice.unchanged for leg in legs),
+            search=legs[-1].choice.search,
+            _routes=routes,
+            _aids=legs[-1].choice.aids,
             _map=MapLink(searcher.costmap),
             _way_out=(
                 legs[0].way_out,
@@ -228,11 +231,15 @@ def check_grid(grid: Grid) -> Grid:
     return grid
 
 
-def _locate(grid: Grid, pose: Pose, name: str, error: type[PlanningError]) -> Floats:
-    point = grid.to_cells(pose[:2])
-    if not grid.contains(point.tolist()):
-        raise error(f"{name} {place(pose)} is off the map: {grid.extent()}")
-    return point
+def _locate(grid: Grid, positions: list[Pose], names: list[str]) -> list[Floats]:
+    """The start and the stops in cell lengths. Raises if one is off the map."""
+    points = grid.to_cells(positions)
+    for number, point in enumerate(points.tolist()):
+        if not grid.contains(point):
+            error = GoalOutsideMap if number else StartOutsideMap
+            where = f"{names[number]} {place(positions[number])}"
+            raise error(f"{where} is off the map: {grid.extent()}")
+    return [points[number] for number in range(len(points))]
 
 
 def _on_unknown(grid: Grid, points: Floats) -> list[str]:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grid_planner.costmap.model import AS_PUBLISHED, CostModel
-from grid_planner.graph.regions import Passable, Regions
-from grid_planner.graph.versions import Version
+from grid_planner.graph.regions import Passable, Regions, with_border
+from grid_planner.graph.versions import History, Version
 from grid_planner.grid import (
     UNKNOWN,
     Floats,
@@ -65,13 +65,15 @@ class CostMap:
 
     def updated(self, grid: Grid, settings: Settings) -> "CostMap":
         """The cost map of this grid, worked out only near what differs. It may be this very one."""
-        if self.model != CostModel.of(grid, settings) or not self.grid.is_like(grid):
+        if not (self.grid.is_like(grid) and self.model.suits(grid, settings)):
             return CostMap(grid, settings)
         if grid is self.grid:
             return self
         old, new = self.grid.data.view(np.uint8), grid.data.view(np.uint8)
         windows = changed_windows(old, new, grid.whole, 2 * self.model.reach + BAND_GAP)
-        return self._edited([(window, check_values(grid.data[window])) for window in windows])
+        return self._edited(
+            [(window, check_values(grid.data[window].copy())) for window in windows]
+        )
 
     def patched(self, patches: Sequence[Patch]) -> "CostMap":
         """The cost map with these patches, in order. The time does not depend on the map's size.
@@ -89,13 +91,18 @@ class CostMap:
         new, data = altered(self), self._data.edited(windows)
         for window, values in edits:
             data.arrays[0][window] = values
-            new.has_unknown = new.has_unknown or bool(data.arrays[0][window].min() == UNKNOWN)
+            new.has_unknown = new.has_unknown or bool(values.min() == UNKNOWN)
         affected = [grown(window, self.model.reach, self.ground.shape) for window in windows]
-        new._fill(self.grid, data, self._arrays.edited(list(map(_with_border, affected))), affected)
+        new._fill(self.grid, data, self._arrays.edited(list(map(with_border, affected))), affected)
         masks = [(window, new.passable(*window)) for window in affected]
         known = Passable(self._regions) if self._regions else self.passability
         new.passability, new._regions = known.edited(masks), None
         return new
+
+    @property
+    def history(self) -> History:
+        """Which version of a map this is. Its windows count cells of `bordered`."""
+        return self._arrays.history
 
     @property
     def has_regions(self) -> bool:
@@ -122,7 +129,7 @@ class CostMap:
     def fenced(self, graph: GridGraph, fence: Ints) -> GridGraph:
         """One of this map's graphs, with more cells blocked. `fence` holds their indices."""
         window = bounds(self.cells(fence))
-        arrays = self._arrays.edited([_with_border(window)])
+        arrays = self._arrays.edited([with_border(window)])
         arrays.arrays[0].put(fence, INSCRIBED)
         self._find_moves(arrays, window)
         return self._graph(arrays, graph.multiplier, graph.connectivity, graph.unknown_weight)
@@ -200,9 +207,3 @@ class CostMap:
             y, x = grown((slice(bottom, top), columns), reach, self.ground.shape)
             costs = self.model.costs(self.grid.data, y, x)[bottom - y.start : top - y.start]
             self.ground[bottom:top, columns] = costs[:, columns.start - x.start :][:, :width]
-
-
-def _with_border(window: Window) -> Window:
-    """The cells of `bordered` whose costs or moves can change with the costs in a map's window."""
-    rows, columns = window
-    return slice(rows.start, rows.stop + 2), slice(columns.start, columns.stop + 2)

@@ -1,7 +1,7 @@
 """The cost model: from occupancy values to costs on Nav2's scale."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -44,6 +44,7 @@ class CostModel:
     cost_scaling_factor: float
     resolution: float
     reach: int  # How many cells away an obstacle matters.
+    settings: Settings = field(compare=False, repr=False)  # Some that it follows from.
 
     @classmethod
     def of(cls, grid: Grid, settings: Settings) -> "CostModel":
@@ -75,7 +76,14 @@ class CostModel:
             settings.cost_scaling_factor,
             grid.resolution,
             reach,
+            settings,
         )
+
+    def suits(self, grid: Grid, settings: Settings) -> bool:
+        """Whether it holds for these settings, and another map of the same layout."""
+        if settings is self.settings:
+            return self.inflated or self.binary == grid.is_binary()
+        return self == CostModel.of(grid, settings)
 
     @property
     def radius(self) -> float:

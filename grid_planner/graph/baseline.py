@@ -14,6 +14,7 @@ class Baseline:
     def __init__(self, graph: GridGraph) -> None:
         self.costs = graph.bordered.copy()
         self._last = graph.history, list[Window]()
+        self._cheaper: list[Window] = []
 
     def differences(self, graph: GridGraph) -> list[Window]:
         """Windows of the bordered costs that hold every difference. The shapes must be the same."""
@@ -37,4 +38,12 @@ class Baseline:
     def cheaper(self, graph: GridGraph) -> list[Window]:
         """Windows that hold every cell which weighs less now."""
         windows = (graph.cheaper_than(self.costs, window) for window in self.differences(graph))
-        return [window for window in windows if window]
+        self._cheaper = found = [window for window in windows if window]
+        return found
+
+    def has_cheaper(self, graph: GridGraph) -> bool:
+        """Whether any cell weighs less now. One that did last time mostly still does."""
+        for rows, columns in self._cheaper:
+            if graph.cheaper_than(self.costs, (slice(rows.start, rows.start + 1), columns)):
+                return True
+        return bool(self.cheaper(graph))

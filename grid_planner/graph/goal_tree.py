@@ -28,13 +28,14 @@ class GoalTree:
         self, graph: GridGraph, start: int, goal: int, deadline: Deadline, workspace: Workspace
     ) -> None:
         self._goal, self._start, self._reading = goal, start, graph.reading
-        self._baseline, self._tree = Baseline(graph), workspace
+        self._baseline = Baseline(graph)
         heuristic = Heuristic(Metric.OCTILE if graph.connectivity == 8 else Metric.MANHATTAN)
-        kernel = BatchedAStar(Problem(graph, self._tree, goal, start), heuristic, prunes=True)
+        kernel = BatchedAStar(Problem(graph, workspace, goal, start), heuristic, prunes=True)
         kernel.go_beyond(MARGIN)
         deadline.run(kernel)
         # The path's cost may be a little over the least, by the search's guarantee.
-        self._limit = kernel.path(start)[1] * 0.9999 + MARGIN
+        limit = kernel.path(start)[1] * 0.9999 + MARGIN
+        self.cost_to_go = CostToGo(graph, workspace, start, limit)
         self._expanded, self._outdated = kernel.expanded, False
 
     def serves(self, graph: GridGraph, goal: int) -> bool:
@@ -43,9 +44,6 @@ class GoalTree:
     def shortcuts(self, graph: GridGraph) -> list[Window]:
         """Where a later graph has become cheaper."""
         return self._baseline.cheaper(graph)
-
-    def guide(self, graph: GridGraph, shortcuts: list[Window]) -> CostToGo:
-        return CostToGo(graph, self._tree, self._start, self._limit, shortcuts)
 
     def note_search(self, expanded: int, steps: int) -> None:
         """Retire the tree if a search that it guided took so long that a new one would soon pay."""

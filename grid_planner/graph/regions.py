@@ -12,12 +12,20 @@ from numpy.typing import NDArray
 from grid_planner.grid import Ints, Mask, Window, enclosing
 from grid_planner.kernels import fill_runs, label_runs
 
-MOST_EDITS = 256  # Beyond this, or a quarter of the map, they are worked into the regions.
+MOST_EDITS = 256  # Beyond this, or the size of the map, they are worked into the regions.
 
 
 def bordered(values: NDArray[Any], border: int) -> NDArray[Any]:
     """A copy with one more cell on every side: the layout that the kernels index."""
-    return np.pad(values, 1, constant_values=border)
+    result = np.full((values.shape[0] + 2, values.shape[1] + 2), border, values.dtype)
+    result[1:-1, 1:-1] = values
+    return result
+
+
+def with_border(window: Window) -> Window:
+    """The cells of a bordered array whose costs or moves can change with a map's window."""
+    rows, columns = window
+    return slice(rows.start, rows.stop + 2), slice(columns.start, columns.stop + 2)
 
 
 class Regions:
@@ -83,7 +91,7 @@ class Passable:
     def edited(self, edits: Sequence[tuple[Window, Mask]]) -> "Passable":
         cells = self.cells + sum(mask.size for _, mask in edits)
         passable = Passable(self.base, (*self.edits, *edits), cells)
-        is_small = len(passable.edits) <= MOST_EDITS and 4 * cells <= math.prod(self.base.shape)
+        is_small = len(passable.edits) <= MOST_EDITS and cells <= math.prod(self.base.shape)
         return passable if is_small else Passable(passable.regions())
 
     def within(self, rows: slice) -> Mask:

@@ -10,7 +10,7 @@ from grid_planner.graph.baseline import Baseline
 from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.flood import Flood
 from grid_planner.graph.regions import Regions
-from grid_planner.grid import Floats, Ints
+from grid_planner.grid import Floats, Ints, Window
 from grid_planner.kernels import NO_INFORMATION, GridGraph, Jumps, Workspace
 
 MOST_LANDMARKS = 32
@@ -27,7 +27,14 @@ class Table(ABC):
     nbytes: int
 
     @abstractmethod
-    def __init__(self, graph: GridGraph, regions: Regions, budget: int, deadline: Deadline): ...
+    def __init__(
+        self,
+        graph: GridGraph,
+        regions: Regions,
+        budget: int,
+        deadline: Deadline,
+        workspace: Workspace,
+    ): ...
 
     @abstractmethod
     def holds(self, graph: GridGraph) -> bool:
@@ -44,7 +51,14 @@ class Landmarks(Table):
     LEAST_BYTES_PER_CELL = 4 + 1 + 8
     SURVIVES_OBSTACLES = True
 
-    def __init__(self, graph: GridGraph, regions: Regions, budget: int, deadline: Deadline) -> None:
+    def __init__(
+        self,
+        graph: GridGraph,
+        regions: Regions,
+        budget: int,
+        deadline: Deadline,
+        workspace: Workspace,
+    ) -> None:
         """As many landmarks as fit, each far out and far from the others."""
         graph = self._weighed(graph)
         self._baseline, self._reading = Baseline(graph), graph.reading
@@ -53,7 +67,7 @@ class Landmarks(Table):
         self.distances = np.zeros((count, graph.size), np.int32)
         self.nbytes = self.distances.nbytes + graph.size
         # No route joins two regions, so one row has room for a landmark in each.
-        sizes, workspace = regions.sizes(), Workspace()
+        sizes = regions.sizes()
         for region in np.argsort(-sizes)[: min(MOST_REGIONS, np.count_nonzero(sizes))]:
             runs = regions.runs(region)
             cells, outward = _candidates(graph, runs)
@@ -67,7 +81,15 @@ class Landmarks(Table):
     def holds(self, graph: GridGraph) -> bool:
         """They are lower bounds for as long as no cell is cheaper than when they were built."""
         graph = self._weighed(graph)
-        return self._reading == graph.reading and not self._baseline.cheaper(graph)
+        return self._reading == graph.reading and not self._baseline.has_cheaper(graph)
+
+    def serves(self, graph: GridGraph) -> bool:
+        """Whether a search may use them, if it allows for the `shortcuts`."""
+        return self._reading == self._weighed(graph).reading
+
+    def shortcuts(self, graph: GridGraph) -> list[Window]:
+        """Where a later graph has become cheaper."""
+        return self._baseline.cheaper(self._weighed(graph))
 
     def _weighed(self, graph: GridGraph) -> GridGraph:
         return graph
@@ -100,7 +122,14 @@ class JumpTable(Table):
 
     LEAST_BYTES_PER_CELL = 17
 
-    def __init__(self, graph: GridGraph, regions: Regions, budget: int, deadline: Deadline) -> None:
+    def __init__(
+        self,
+        graph: GridGraph,
+        regions: Regions,
+        budget: int,
+        deadline: Deadline,
+        workspace: Workspace,
+    ) -> None:
         self.jumps = Jumps.tabulate(graph)
         self.nbytes = self.jumps.nbytes + graph.size
         self._baseline, self._unweighted = Baseline(graph), graph.unweighted().reading

@@ -21,7 +21,8 @@ from grid_planner.kernels.geometry.differences import changed_windows
 from grid_planner.kernels.geometry.dilation import dilate
 from grid_planner.kernels.geometry.disc import Disc
 from grid_planner.kernels.geometry.footprint import Footprint
-from grid_planner.kernels.geometry.obstacles import Obstacles
+from grid_planner.kernels.geometry.junction import junction_of, last_near, walk_cost
+from grid_planner.kernels.geometry.obstacles import TILE_SIDE, Obstacles, find_surface
 from grid_planner.kernels.geometry.points import (
     length_over,
     nearest,
@@ -32,7 +33,7 @@ from grid_planner.kernels.geometry.points import (
 from grid_planner.kernels.geometry.polyline import Polyline
 from grid_planner.kernels.geometry.routes import gains_clearance, obstacles_between
 from grid_planner.kernels.geometry.runs import fill_runs, label_runs
-from grid_planner.kernels.geometry.sight import cells_along, segment_costs
+from grid_planner.kernels.geometry.sight import cells_along, line_cost, segment_costs
 from grid_planner.kernels.grid_graph import (
     INSCRIBED,
     MAX_COST,

@@ -19,6 +19,11 @@ cdef enum:
     # Stands for no cell. It is on the border, so no search reaches it.
     NOWHERE = 0
 
+cdef inline int64_t free_length(int64_t columns, int64_t rows, bint diagonals) noexcept nogil:
+    """The cost of going so far over free ground."""
+    cdef int64_t diagonal = min(columns, rows) if diagonals else 0
+    return (columns + rows) * STRAIGHT - diagonal * (2 * STRAIGHT - DIAGONAL)
+
 cdef inline bint is_diagonal(int direction) noexcept nogil:
     return direction & 1
 

@@ -36,7 +36,7 @@ class LayeredSnapshot(Snapshot):
     def __init__(self, stack: Stack, combined: Snapshot) -> None:
         super().__init__(combined._searcher)
         if stack.is_plain:  # Then one copy of the map will do.
-            stack = replace(stack, layers=Layers(combined.grid), version=None)
+            stack = Stack(Layers(combined.grid, None, stack.layers.marks), stack.settings, 0, None)
         self._stack, self._combined = stack, combined
         self._last_lifted: tuple[Window | None, Snapshot] = None, combined
 
@@ -67,6 +67,8 @@ class LayeredSnapshot(Snapshot):
         The marks are cells of the new map. If nothing differs, it is this one. Raises `InputError`.
         """
         old, settings = self._stack, settings or self.settings
+        if old.is_plain and settings is old.settings and not layers:
+            return self._over(self._combined.updated(grid))
         if layers.get("keepout", old.layers.keepout) is not old.layers.keepout:
             layers["keepout"] = _own_mask(layers["keepout"], old.layers.keepout)
         if grid is not None and grid is not self.grid:
@@ -89,10 +91,12 @@ class LayeredSnapshot(Snapshot):
     def patched(self, patches: Sequence[Patch]) -> "LayeredSnapshot":
         """They count cells on the map under the layers."""
         if self._stack.is_plain or not patches:
-            combined = self._combined.patched(patches)
-            return self if combined is self._combined else LayeredSnapshot(self._stack, combined)
+            return self._over(self._combined.patched(patches))
         stack, windows = self._stack.patched(patches)
         return LayeredSnapshot(stack, _redrawn(self._combined, stack, windows))
+
+    def _over(self, combined: Snapshot) -> "LayeredSnapshot":
+        return self if combined is self._combined else LayeredSnapshot(self._stack, combined)
 
     def with_tables(self, tables: Tables) -> "LayeredSnapshot":
         return LayeredSnapshot(self._stack, self._combined.with_tables(tables))

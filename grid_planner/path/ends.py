@@ -44,13 +44,6 @@ class Ends:
     notes: list[str]
 
 
-def plain_ends(searcher: Searcher, start: Floats, goal: Floats) -> Ends | None:
-    """The usual case, in which each point joins the grid in its own cell. It needs no regions."""
-    if searcher.disc.joins_centre(*start.tolist()) and searcher.disc.joins_centre(*goal.tolist()):
-        return Ends(_link(start[None]), _link(goal[None]), False, [])
-    return None
-
-
 def resolve_ends(
     searcher: Searcher,
     start: Floats,

@@ -10,6 +10,7 @@ from grid_planner.search.searcher import Searcher
 
 TAUTENING_ROUNDS = 3
 ROUNDING_ROUNDS = 3
+BEND = math.cos(math.radians(2))  # A gentler turn is taut enough.
 CORNER = math.cos(math.radians(10))  # A gentler turn is round enough.
 # What a stretch may pay to be straighter or rounder, in cell lengths.
 STRAIGHTENING_SLACK, ROUNDING_SLACK = 0.1, 0.5
@@ -53,7 +54,7 @@ def _smooth(searcher: Searcher, points: Floats) -> Floats:
     line = Polyline(searcher.disc, points)
     line.drop_vertices()
     for _ in range(TAUTENING_ROUNDS):
-        line.cut_corners(math.cos(math.radians(2)))
+        line.cut_corners(BEND)
         line.drop_vertices(STRAIGHTENING_SLACK)
     for _ in range(ROUNDING_ROUNDS):
         line.cut_corners(CORNER, ROUNDING_SLACK)

@@ -1,7 +1,6 @@
 """Keeping to the side of each obstacle that an earlier route took."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,72 +8,63 @@ from numpy.typing import NDArray
 from grid_planner.costmap import CostMap
 from grid_planner.errors import NoPath
 from grid_planner.graph.deadline import Deadline
-from grid_planner.graph.regions import Passable, Regions, bordered
-from grid_planner.grid import Floats, Grid, Ints, Mask, altered, bounds, centred, grown
+from grid_planner.graph.regions import Regions, bordered
+from grid_planner.grid import NO_CELLS, Floats, Ints, bounds, centred, grown
 from grid_planner.kernels import OBSTACLE, cells_along, grow_corridor, obstacles_between
+from grid_planner.path.route import Route
 from grid_planner.search.searcher import Search, Searcher
 
 CORRIDOR = 0.75  # Metres beside the robot within which a route on the same side is first sought.
 NEW_OBSTACLE = 3.0  # Metres from a route, up to which an obstacle that blocks it is followed.
-NO_CELLS = np.empty((0, 2), np.intp)
-ONE_CELL = np.zeros((1, 1), np.int8)
 
 
-@dataclass(frozen=True, eq=False)
-class Route:
-    """What a later plan needs to know of a leg: its points in metres, and what was passable."""
+class Sides:
+    """The side on which an old route passes each obstacle.
 
-    points: Floats
-    layout: Grid  # Of one cell, which has the map's resolution and origin.
-    passable: Passable
-
-    @classmethod
-    def of(cls, costmap: CostMap, points: Floats) -> "Route":
-        grid = costmap.grid
-        return cls(
-            grid.to_metres(points), altered(grid, data=ONE_CELL, terrain=None), costmap.passability
-        )
-
-    def was_passable(self, metres: Floats) -> Mask:
-        """For each of these points. What lay off the map counts as passable."""
-        height, width = (size - 2 for size in self.passable.base.shape)
-        x, y = np.floor(self.layout.to_cells(metres)).astype(int).T
-        result: Mask = (x < 0) | (x >= width) | (y < 0) | (y >= height)
-        x, y = x[~result], y[~result]
-        if len(y):
-            rows = slice(int(y.min()), int(y.max()) + 1)
-            result[~result] = self.passable.within(rows)[y - rows.start, x + 1]
-        return result
-
-
-def best_on_side(
-    searcher: Searcher, old: Route, chain: Ints, between: Ints, deadline: Deadline
-) -> tuple[Searcher, Search] | None:
-    """The best search that passes each obstacle as the chain does, and what that search ran on.
-
-    `between` holds obstacles that the best route of all passes otherwise. A new obstacle across
-    the chain has no side yet, and may be passed on either. Returns None if the side is blocked.
+    `points` holds the part of it that lies ahead, in cell lengths and between the new ends. A new
+    obstacle across that has no side yet, and may be passed on either.
     """
-    costmap = searcher.costmap
-    width = math.ceil(searcher.disc.radius + CORRIDOR / costmap.grid.resolution) + 2
-    for ignoring in (False, True):
-        ignored = _new_obstacles_across(costmap, old, chain) if ignoring else NO_CELLS
-        if ignoring and not len(ignored):
-            break
-        if ignoring:
-            width += int(np.ptp(ignored, axis=0).max())
+
+    def __init__(self, searcher: Searcher, old: Route, points: Floats) -> None:
+        self._searcher, self._old = searcher, old
+        self._chain = cells_along(searcher.graph, points)
+        self._new: Ints | None = None
+
+    def broken_by(self, points: Floats) -> Ints:
+        """Cells of the obstacles that a route between the same ends passes on the other side."""
+        disc = self._searcher.disc
+        other = cells_along(self._searcher.graph, points)
+        between = obstacles_between(disc, self._chain, other)
+        if len(between) and len(new := self._new_obstacles()):
+            ignored = set(self._searcher.costmap.index(*new.T).tolist())
+            return obstacles_between(disc, self._chain, other, ignored)
+        return between
+
+    def best(self, between: Ints, deadline: Deadline) -> tuple[Searcher, Search] | None:
+        """The best search on these sides, and what it ran on; None if they are blocked.
+
+        `between` holds the obstacles that the best route of all passes otherwise.
+        """
+        searcher, chain, new = self._searcher, self._chain, self._new_obstacles()
+        costmap = searcher.costmap
+        width = math.ceil(searcher.disc.radius + CORRIDOR / costmap.grid.resolution) + 2
         # The corridor need only reach past the last of those obstacles, if the route then behaves.
         apart = abs(costmap.cells(chain) - costmap.cells(between[[0, -1]])[:, None]).max(axis=2)
-        length = int(apart.argmin(axis=1).max()) + 3 * width
-        found = _search_corridor(searcher, chain, length, ignored, width, deadline)
-        if found and length < len(chain):
-            route = cells_along(searcher.graph, centred(found[1].cells))
-            astray = obstacles_between(searcher.disc, chain, route)
-            if len(astray) and not set(astray.tolist()) <= set(costmap.index(*ignored.T).tolist()):
+        for ignored in (NO_CELLS, new) if len(new) else (NO_CELLS,):
+            if len(ignored):
+                width += int(np.ptp(ignored, axis=0).max())
+            length = int(apart.argmin(axis=1).max()) + 3 * width
+            found = _search_corridor(searcher, chain, length, ignored, width, deadline)
+            if found and length < len(chain) and len(self.broken_by(centred(found[1].cells))):
                 found = _search_corridor(searcher, chain, len(chain), ignored, width, deadline)
-        if found:
-            return found
-    return None
+            if found:
+                return found
+        return None
+
+    def _new_obstacles(self) -> Ints:
+        if self._new is None:
+            self._new = _new_obstacles_across(self._searcher.costmap, self._old, self._chain)
+        return self._new
 
 
 def _search_corridor(
@@ -131,18 +121,15 @@ def _corridor(
 
 def _new_obstacles_across(costmap: CostMap, old: Route, chain: Ints) -> Ints:
     """The newly blocked (column, row) cells, in those patches of them that the chain crosses."""
-    grid = costmap.grid
-    hits = costmap.cells(chain[~costmap.are_passable(costmap.bordered.take(chain))])
+    hits = chain[~costmap.are_passable(costmap.bordered.take(chain))]
     if not len(hits):
         return NO_CELLS
-    reach = math.ceil(NEW_OBSTACLE / grid.resolution)
-    low = np.maximum(hits.min(axis=0) - reach, 0)
-    high = hits.max(axis=0) + reach + 1
-    new = ~costmap.passable(slice(low[1], high[1]), slice(low[0], high[0]))
-    new[new] = old.was_passable(grid.centres(np.argwhere(new)[:, ::-1] + low))
+    grid, hits = costmap.grid, costmap.cells(hits)
+    window = grown(bounds(hits), math.ceil(NEW_OBSTACLE / grid.resolution), grid.data.shape)
+    new = bordered(old.was_passable(grid, window) & ~costmap.passable(*window), False)
+    corner, stride = (window[1].start - 1, window[0].start - 1), new.shape[1]
 
-    patches, stride = Regions(bordered(new, False)), new.shape[1] + 2
-    cells = np.argwhere(new)[:, ::-1]
-    hits = (hits - low)[new[tuple((hits - low).T[::-1])]]
-    own, crossed = (patches.of_each((each + 1) @ (1, stride)) for each in (cells, hits))
-    return np.asarray(cells[np.bincount(crossed, minlength=own.max(initial=0) + 1)[own] > 0] + low)
+    patches, cells, hits = Regions(new), np.flatnonzero(new), (hits - corner) @ (1, stride)
+    own, crossed = patches.of_each(cells), patches.of_each(hits[new.take(hits)])
+    y, x = np.divmod(cells[np.bincount(crossed, minlength=own.max(initial=0) + 1)[own] > 0], stride)
+    return np.column_stack([x + corner[0], y + corner[1]])

@@ -9,13 +9,13 @@ from typing import IO
 
 from grid_planner.attempt import Attempt
 from grid_planner.errors import InputError, PlanningError
-from grid_planner.graph.goal_tree import GoalTree
 from grid_planner.grid import check_pose
 from grid_planner.layers import LayeredSnapshot, Layers
 from grid_planner.layers.marks import Marks
 from grid_planner.query import Query
 from grid_planner.saved import history
 from grid_planner.saved.archive import Json, reading, writing
+from grid_planner.search.searcher import Guide
 from grid_planner.settings import Settings
 from grid_planner.snapshot import Snapshot
 
@@ -33,13 +33,13 @@ class SavedRequest:
     query: Query
     frame: str
     result: Json
-    _goal_tree: GoalTree | None = field(default=None, repr=False)
+    _guide: Guide | None = field(default=None, repr=False)
 
     @classmethod
     def of(cls, attempt: Attempt, frame: str = "") -> "SavedRequest":
         """This copies nothing, so it can be done for every request."""
-        tree = history.goal_tree_of(attempt.plan)
-        return cls(attempt.snapshot, attempt.query, frame, result_of(attempt), tree)
+        guide = history.guide_of(attempt.plan)
+        return cls(attempt.snapshot, attempt.query, frame, result_of(attempt), guide)
 
     def save(self, folder: Path) -> Path:
         """Write a new file, named by the time, and return its path. Raises `OSError`."""
@@ -78,14 +78,14 @@ class SavedRequest:
                 reader.grid(mask) if mask else None,
                 Marks.at(reader.array(marks, "<i4", 2)) if marks else Marks(),
             )
+            snapshot = LayeredSnapshot.of(layers, settings)
             query = Query(
                 check_pose("start", document["start"]),
                 [check_pose("stop", stop) for stop in document["stops"]],
-                history.read_previous(reader, previous) if previous else None,
+                history.read_previous(reader, previous, snapshot) if previous else None,
             )
             if not query.stops:
                 raise ValueError("it has no goal")
-            snapshot = LayeredSnapshot.of(layers, settings)
             snapshot = history.with_guides(reader, document.get("guides", []), snapshot)
             return cls(snapshot, query, str(document["frame"]), dict(document["result"]))
 
@@ -102,8 +102,9 @@ class SavedRequest:
                 "map": writer.grid("map", layers.map),
                 "keepout": writer.grid("keepout", layers.keepout) if layers.keepout else None,
                 "marks": writer.array("marks", layers.marks.cells, "<i4") if layers.marks else None,
-                "previous": query.previous and history.write_previous(writer, query.previous),
-                "guides": list(history.write_guides(writer, snapshot, self._goal_tree)),
+                "previous": query.previous
+                and history.write_previous(writer, query.previous, snapshot),
+                "guides": list(history.write_guides(writer, snapshot, self._guide)),
             }
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,13 +19,13 @@ from grid_planner.kernels import (
     Footprint,
     GridGraph,
     HybridAStar,
-    Obstacles,
     PoseTree,
     Recorder,
     Vehicle,
 )
 from grid_planner.outline import Outline
 from grid_planner.search.coarse_map import CoarseMap
+from grid_planner.search.solids import Solids
 from grid_planner.search.workspaces import WorkspacePool
 from grid_planner.settings import Settings
 
@@ -75,25 +75,29 @@ def all_round(first: float) -> list[float]:
     return [first, *((nearest + step) * math.pi / 8 for step in sorted(range(-7, 9), key=abs))]
 
 
+@dataclass(eq=False)
+class PoseMemory:
+    """What the searchers of one map leave to each other, so that each redoes only what changed."""
+
+    workspaces: WorkspacePool = field(default_factory=WorkspacePool)
+    solids: Solids | None = None
+    coarse_maps: dict[int, CoarseMap] = field(default_factory=dict)  # By their scale.
+
+
 class PoseSearcher:
     """One cost map and vehicle. It never changes, so threads may share it."""
 
     def __init__(
-        self, costmap: CostMap, graph: GridGraph, settings: Settings, workspaces: WorkspacePool
+        self, costmap: CostMap, graph: GridGraph, settings: Settings, shared: PoseMemory
     ) -> None:
         self.costmap, self.graph, self.settings = costmap, graph, settings
-        self._workspaces = workspaces
+        self._shared, self._workspaces = shared, shared.workspaces
         self._coarse_maps: dict[int, CoarseMap] = {}
         model, outline = costmap.model, Outline.of(settings.footprint)
-        # With no footprint, the robot on a Nav2 costmap is a point among the inscribed cells.
         self.is_point = model.inflated and outline is None
-        costs = costmap.bordered
-        solid = costs >= (INSCRIBED if self.is_point else OBSTACLE)
-        if model.allow_unknown:
-            solid &= costs <= OBSTACLE
-            solid[[0, -1]] = solid[:, [0, -1]] = False
         corners = outline.corners / model.resolution if outline else np.empty((0, 2))
-        self.obstacles = Obstacles(solid)
+        shared.solids = solids = Solids(costmap, shared.solids)
+        self.obstacles = solids.obstacles
         self.body = Footprint(self.obstacles, corners, model.radius)
 
         self.inscribed = model.robot_radius / model.resolution
@@ -114,7 +118,7 @@ class PoseSearcher:
     def reversing(self) -> "PoseSearcher":
         """The same for a vehicle that may reverse."""
         settings = self.settings.changed(allow_reverse=True)
-        return PoseSearcher(self.costmap, self.graph, settings, self._workspaces)
+        return PoseSearcher(self.costmap, self.graph, settings, self._shared)
 
     def roots(self, x: float, y: float, yaws: Iterable[float], cost: float = 0.0) -> Floats:
         """A row of a problem's end for each of these headings at which the vehicle can stand."""
@@ -182,8 +186,10 @@ class PoseSearcher:
         # Coarse cells can bridge a gap that is a little too narrow, so they shrink with the steps.
         scale = max(int(0.75 * self.inscribed) >> min(level, 2), 1)
         if scale not in self._coarse_maps:
-            ground, terrain = self.costmap.ground, self.costmap.grid.terrain
-            self._coarse_maps[scale] = CoarseMap.of(ground, terrain, scale, self.graph)
+            ground, old = self.costmap.ground, self._shared.coarse_maps.get(scale)
+            new = old and old.updated(ground, self.graph)
+            new = new or CoarseMap(ground, self.costmap.grid.terrain, scale, self.graph)
+            self._coarse_maps[scale] = self._shared.coarse_maps[scale] = new
         coarse = self._coarse_maps[scale]
         if problem.corridor is not None:
             coarse = coarse.along(problem.corridor, 1.5 * self.inscribed + 2)
@@ -200,4 +206,4 @@ class PoseSearcher:
         radius = max(model.robot_radius - 0.499 * model.resolution, 0)
         grid = self.costmap.grid
         costs = replace(model, robot_radius=radius).costs(grid.data)
-        return CoarseMap.of(costs, grid.terrain, 1, self.graph)
+        return CoarseMap(costs, grid.terrain, 1, self.graph)

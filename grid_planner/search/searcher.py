@@ -1,33 +1,40 @@
 """Running the configured algorithm on a cost map."""
 
+import math
 import weakref
-from collections import deque
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grid_planner.algorithms import ALGORITHMS, SMALL_MAP, Setup, grid_metric
 from grid_planner.costmap import CostMap
-from grid_planner.errors import (
-    NoPath,
-)
+from grid_planner.errors import NoPath
 from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.flood import Flood
 from grid_planner.graph.goal_tree import GoalTree
-from grid_planner.graph.tables import Table, Tables, affordable
-from grid_planner.grid import Cell, Floats, Ints, Window, altered
-from grid_planner.kernels import Disc, GridGraph, Metric, Problem, Recorder, Workspace
+from grid_planner.graph.tables import Landmarks, Table, Tables, affordable
+from grid_planner.grid import NO_CELLS, Cell, Floats, Ints, Window, altered
+from grid_planner.kernels import (
+    BatchedAStar,
+    Disc,
+    GridGraph,
+    Metric,
+    Problem,
+    Recorder,
+    Workspace,
+)
 from grid_planner.search.cell_ends import between_centres, index_of
 from grid_planner.search.explain import Disconnected
+from grid_planner.search.goal_trees import GoalTrees
 from grid_planner.search.heuristic_check import HeuristicCheck, check_heuristic
-from grid_planner.search.pose_searcher import PoseProblem, PoseSearcher
+from grid_planner.search.pose_searcher import PoseMemory, PoseProblem, PoseSearcher
 from grid_planner.search.pose_trace import cells_of, trace_poses
 from grid_planner.search.stuck import failure
 from grid_planner.search.trace import Trace
 from grid_planner.search.workspaces import WorkspacePool
 from grid_planner.settings import Settings
 
-GOAL_TREES = 2  # Trees are kept for this many of the newest goals.
+Guide = GoalTree | Landmarks  # Made on an earlier map, and good for a replan on this one.
 
 
 class Search(NamedTuple):
@@ -38,23 +45,24 @@ class Search(NamedTuple):
     expanded: int
 
 
-@dataclass(frozen=True, eq=False)
-class Aids:
+class Aids(NamedTuple):
     """What a search ran with besides its snapshot, so that it can be run again.
 
-    The goal tree is held weakly, since it is too large for every plan to keep it alive.
+    The guide is held weakly, since it is too large for every plan to keep it alive. With a
+    `junction`, the search ran only to that cell, where it met the previous route.
     """
 
     fence: Ints | None = None
-    goal_tree: "weakref.ref[GoalTree] | None" = None
-    shortcuts: list[Window] = field(default_factory=list)
+    guide: "weakref.ref[Guide] | None" = None
+    shortcuts: Sequence[Window] = ()
+    junction: Cell | None = None
 
-    def __reduce__(self) -> tuple[type["Aids"], tuple[Ints | None]]:
-        return Aids, (self.fence,)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Aids, (self.fence, None, (), self.junction)
 
     def applied_to(self, searcher: "Searcher") -> "Searcher":
-        if self.goal_tree and (tree := self.goal_tree()):
-            searcher = searcher.guided(tree, self.shortcuts)
+        if self.guide and (guide := self.guide()):
+            searcher = searcher.guided(guide, self.shortcuts)
         return searcher if self.fence is None else searcher.fenced(self.fence)
 
 
@@ -76,32 +84,37 @@ class Searcher:
         self.disc = Disc(self.graph, costmap.model.radius, costmap.model.inflated)
         self.aids = NO_AIDS
         self._workspaces: WorkspacePool = old._workspaces if old else WorkspacePool()
-        self._goal_trees: deque[GoalTree] = old._goal_trees if old else deque(maxlen=GOAL_TREES)
-        self._goal_tree: GoalTree | None = None
-        self._coarse_workspaces: WorkspacePool = old._coarse_workspaces if old else WorkspacePool()
+        self.goal_trees: GoalTrees = old.goal_trees if old else GoalTrees(self._workspaces)
+        self._pose_memory: PoseMemory = old._pose_memory if old else PoseMemory()
 
         automatic = settings.heuristic == "auto"
         self._budget = settings.table_memory * 10**6
         self._wanted = affordable(self.algorithm.tables, self.graph, automatic * self._budget)
         self.tables = tables if tables.nbytes <= self._budget else Tables()
-        self.usable_tables = Tables(*filter(self._can_use, self.tables))
-        fits = SMALL_MAP < self.graph.size <= self._budget // GoalTree.BYTES_PER_CELL
-        self._takes_guide = (
-            automatic and self.algorithm.takes_guide and fits and settings.heuristic_weight >= 1
-        )
-        chosen, function = settings.heuristic, None
+        is_large = self.graph.size > SMALL_MAP
+        is_guidable = automatic and self.algorithm.takes_guide and is_large
+        fits = self.graph.size <= self._budget // GoalTree.BYTES_PER_CELL
+        self.takes_guide = is_guidable and fits and settings.heuristic_weight >= 1
+        self.mends = is_guidable and settings.heuristic_weight == 1  # Only then is a ceiling exact.
+
+    @cached_property
+    def usable_tables(self) -> Tables:
+        return Tables(*filter(self._can_use, self.tables))
+
+    @cached_property
+    def _setup(self) -> Setup:
+        chosen, function = self.settings.heuristic, None
         if isinstance(chosen, str):
-            metric = None if automatic else Metric[chosen.upper()]
+            metric = None if chosen == "auto" else Metric[chosen.upper()]
         else:
             metric, function = Metric.FUNCTION, chosen
-        self._setup = Setup(
-            metric, settings.heuristic_weight, self.usable_tables, self.disc, function=function
-        )
+        weight = self.settings.heuristic_weight
+        return Setup(metric, weight, self.usable_tables, self.disc, function=function)
 
     @cached_property
     def poses(self) -> PoseSearcher:
         """The search over poses on the same map."""
-        return PoseSearcher(self.costmap, self.graph, self.settings, self._coarse_workspaces)
+        return PoseSearcher(self.costmap, self.graph, self.settings, self._pose_memory)
 
     @property
     def lacks_tables(self) -> bool:
@@ -115,7 +128,11 @@ class Searcher:
         for kind in self._wanted:
             table = self.usable_tables.get(kind)
             if table is None or table.nbytes > budget:
-                table = kind(self.graph, self.costmap.regions, budget, deadline)
+                workspace = self._workspaces.take()
+                try:
+                    table = kind(self.graph, self.costmap.regions, budget, deadline, workspace)
+                finally:
+                    self._workspaces.put_back(workspace)
             built.append(table)
             budget -= table.nbytes
         return Tables(*built)
@@ -123,7 +140,7 @@ class Searcher:
     def fenced(self, fence: Ints) -> "Searcher":
         """A searcher that also keeps out of these cells, which are indices of the graph."""
         fenced = altered(self)
-        fenced.aids = replace(self.aids, fence=fence)
+        fenced.aids = self.aids._replace(fence=fence)
         if len(fence):
             fenced.graph = self.costmap.fenced(self.graph, fence)
             fenced.disc = Disc(fenced.graph, self.disc.radius, self.disc.inflated)
@@ -131,65 +148,53 @@ class Searcher:
             fenced._setup = self._setup._replace(tables=tables, disc=fenced.disc)
         return fenced
 
-    def guided(self, tree: GoalTree, shortcuts: list[Window]) -> "Searcher":
-        """A searcher for that tree's goal alone."""
-        guided = altered(self)
-        guided._goal_tree, guided.aids = tree, Aids(None, weakref.ref(tree), shortcuts)
-        guided._setup = self._setup._replace(
-            tables=Tables(), guide=tree.guide(self.graph, shortcuts)
-        )
+    def guided(self, guide: Guide, shortcuts: Sequence[Window]) -> "Searcher":
+        """A searcher that takes its bounds from the guide. A tree is good for its goal alone."""
+        guided = altered(self, aids=Aids(None, weakref.ref(guide), shortcuts))
+        if isinstance(guide, GoalTree):
+            tables, cost_to_go = Tables(), guide.cost_to_go
+        else:
+            tables, cost_to_go = Tables(guide), None
+        weight = self.settings.heuristic_weight
+        guided._setup = Setup(None, weight, tables, self.disc, cost_to_go, cheaper=shortcuts)
         return guided
 
-    def for_replanning(self, start: Cell, goal: Cell, deadline: Deadline) -> "Searcher":
-        """The quickest searcher for a goal that is planned again and again.
-
-        The first call searches back from the goal, which later snapshots then use as their guide.
-        """
-        if not self._takes_guide:
-            return self
-        source, target = index_of(self.graph, "start", start), index_of(self.graph, "goal", goal)
-        for tree in tuple(self._goal_trees):
-            if tree.serves(self.graph, target):
-                return self.guided(tree, tree.shortcuts(self.graph))
-        if self.usable_tables.nbytes:
-            return self
-        self._check_regions(start, goal)
-        workspace = self._workspaces.take()
-        self._goal_trees.appendleft(
-            tree := GoalTree(self.graph, source, target, deadline, workspace)
-        )
-        # Memory that has been used before is several times faster to search in than new pages.
-        weakref.finalize(tree, self._workspaces.put_back, workspace).atexit = False
-        return self.guided(tree, [])
-
     def search(
-        self, start: Cell, goal: Cell, deadline: Deadline, recorder: Recorder | None = None
+        self,
+        start: Cell,
+        goal: Cell,
+        deadline: Deadline,
+        recorder: Recorder | None = None,
+        ceiling: float = math.inf,
     ) -> Search:
+        """A ceiling needs `mends`. If no route is under it, the cost may come out as infinite."""
         if self.algorithm.kernel is None:
             return self._search_poses(between_centres(self.poses, start, goal), deadline)
         source, target = index_of(self.graph, "start", start), index_of(self.graph, "goal", goal)
         if has_regions := self.costmap.has_regions:
-            self._check_regions(start, goal)
+            self.check_regions(start, goal)
         workspace = self._workspaces.take()
         try:
             problem = Problem(self.graph, workspace, source, target, recorder)
             kernel = self.algorithm.kernel(problem, self._setup)
+            if ceiling < math.inf:
+                assert isinstance(kernel, BatchedAStar)
+                kernel.stop_short(ceiling)
             if has_regions:
                 deadline.run(kernel)
             elif not deadline.run(kernel, len(self.costmap.passability.base.edges) + 2**13):
                 # After a patch, the regions are worth finding only for a search that runs long.
-                self._check_regions(start, goal)
+                self.check_regions(start, goal)
                 deadline.run(kernel)
-            if not kernel.reached(target):
-                if self.aids.fence is None:
-                    raise Disconnected(self.costmap, start, goal)
-                raise NoPath("the fence leaves no way to the goal")
-            search = Search(*kernel.path(target), kernel.expanded)
+            if kernel.reached(target):
+                return Search(*kernel.path(target), kernel.expanded)
         finally:
             self._workspaces.put_back(workspace)
-        if self._goal_tree:
-            self._goal_tree.note_search(search.expanded, len(search.cells))
-        return search
+        if ceiling < math.inf:
+            return Search(NO_CELLS, math.inf, kernel.expanded)
+        if self.aids.fence is None:
+            raise Disconnected(self.costmap, start, goal)
+        raise NoPath("the fence leaves no way to the goal")
 
     def trace(self, start: Cell, goal: Cell, deadline: Deadline) -> Trace:
         if self.algorithm.over_poses:
@@ -214,6 +219,12 @@ class Searcher:
             heuristic, self.costmap, self.graph, goal, self.flood(goal, deadline)
         )
 
+    def check_regions(self, start: Cell, goal: Cell) -> None:
+        """Raises `Disconnected` unless a route joins the two."""
+        region, index = self.costmap.regions.of, self.graph.cell
+        if region(index(*start)) != region(index(*goal)):
+            raise Disconnected(self.costmap, start, goal)
+
     def notes(self) -> list[str]:
         """Where the map or the settings are not taken at face value."""
         notes, connectivity = [], self.graph.connectivity
@@ -234,11 +245,6 @@ class Searcher:
         if outcome is None or outcome.course is None:
             raise failure(self.poses, problem, outcome)
         return Search(cells_of(outcome.course.poses()), outcome.course.cost, outcome.steps)
-
-    def _check_regions(self, start: Cell, goal: Cell) -> None:
-        region, index = self.costmap.regions.of, self.graph.cell
-        if region(index(*start)) != region(index(*goal)):
-            raise Disconnected(self.costmap, start, goal)
 
     def _can_use(self, table: Table) -> bool:
         return type(table) in self._wanted and table.holds(self.graph)

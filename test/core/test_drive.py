@@ -13,9 +13,20 @@ from samples import bare, cluttered, grid_with, passable_pair
 
 from grid_planner import Grid, InputError, Planner, PlanningError
 from grid_planner.attempt import Attempt
+from grid_planner.graph.deadline import Deadline
+from grid_planner.graph.flood import Flood
+from grid_planner.graph.goal_tree import GoalTree
+from grid_planner.kernels import Heuristic, Metric, Workspace
 from grid_planner.query import Query
+from grid_planner.search.pose_searcher import PoseProblem
 
 seeds = st.integers(0, 2**32)
+CAR = {
+    "algorithm": "hybrid_astar",
+    "footprint": "[[0.3, 0.2], [-0.2, 0.2], [-0.2, -0.2], [0.3, -0.2]]",
+    "minimum_turning_radius": 0.4,
+    "allow_reverse": True,
+}
 
 
 def random_patch(rng, data, largest=12):
@@ -61,8 +72,9 @@ def test_every_snapshot_that_is_held_stays_as_a_new_one_would_be(seed, allow_unk
             assert np.array_equal(snapshot.costmap.regions.edges, new.costmap.regions.edges)
 
 
-def test_a_cycle_with_a_patch_allocates_nothing_of_the_maps_size():
-    planner = Planner(grid_with(3000, 3000, resolution=0.05), table_memory=0)
+@pytest.mark.parametrize("chosen", [{}, CAR], ids=["disc", "car"])
+def test_a_cycle_with_a_patch_allocates_nothing_of_the_maps_size(chosen):
+    planner = Planner(grid_with(3000, 3000, resolution=0.05), table_memory=0, **chosen)
     plan = None
 
     def cycle(number):
@@ -163,3 +175,54 @@ def test_a_replan_closes_few_cells_after_a_box_has_left_and_takes_a_door_that_op
     planner.patch(150, 10, np.zeros((30, 1)))
     fourth = planner.plan((1.4, 1.4), (14, 1), previous=third)
     assert fourth.length == pytest.approx(math.dist((1.4, 1.4), (14, 1)), abs=0.1)
+
+
+@settings(max_examples=settings().max_examples // 3)
+@given(
+    seed=seeds,
+    allow_unknown=st.booleans(),
+    kind=st.sampled_from(["occupancy", "costmap"]),
+    shape=st.sampled_from([(46, 62), (61, 70)]),
+)
+def test_a_vehicle_sees_a_patched_map_as_it_would_a_new_one(seed, allow_unknown, kind, shape):
+    rng, data = np.random.default_rng(seed), np.zeros(shape, np.int8)
+    chosen = {**CAR, "allow_unknown": allow_unknown, "map_type": kind}
+    chosen["footprint"] = CAR["footprint"] * int(rng.integers(2))
+    planner, held = Planner(Grid(data, 0.05, binary=False), **chosen), []
+    poses = rng.uniform((0, 0, 0), (*shape[::-1], 7), (1500, 3)).tolist()
+    problem = PoseProblem(np.array([[12.0, 12, 0, 0, 0]]), np.array([[50.0, 34, 0, 0, 0]]))
+
+    def seen(snapshot):
+        searcher = snapshot._searcher.poses
+        coarse, cells = searcher._map_for(problem, 0)
+        costs = Flood(coarse.graph, cells[0], Deadline()).costs().tolist() if cells else None
+        return [searcher.body.fits(*pose) for pose in poses], coarse.graph.bordered.tolist(), costs
+
+    for _ in range(8):
+        for _ in range(rng.choice([1, 3])):
+            planner.patch(*random_patch(rng, data))
+        seen(planner.snapshot)
+        held = [*held[-1:], (planner.snapshot, data.copy())]
+    for snapshot, then in held:
+        assert seen(snapshot) == seen(Planner(Grid(then, 0.05, binary=False), **chosen).snapshot)
+
+
+@given(seed=seeds, connectivity=st.sampled_from([4, 8]))
+def test_an_old_guide_never_overestimates(seed, connectivity):
+    rng = np.random.default_rng(seed)
+    data = cluttered(rng, 30, 40)
+    planner = bare(Grid(data, binary=False), connectivity=connectivity, cost_travel_multiplier=9)
+    assume(pair := passable_pair(rng, planner))
+    assume(np.isfinite(planner.flood(pair[0])[pair[1][::-1]]))
+    start, goal = (planner.costmap.index(*cell) for cell in pair)
+    tree = GoalTree(planner.snapshot._searcher.graph, start, goal, Deadline(), Workspace())
+    for _ in range(rng.choice([1, 4, 30])):
+        planner.patch(*random_patch(rng, data, 20))
+    assume(planner.costmap.costs[pair[1][::-1]] <= 252)
+
+    graph = planner.snapshot._searcher.graph
+    heuristic = Heuristic(Metric.ZERO, guide=tree.cost_to_go, cheaper=tree.shortcuts(graph))
+    least = oracle.distances(oracle.weights(planner), pair[1], connectivity)
+    rows, columns = np.nonzero(np.isfinite(least))
+    estimates = heuristic.estimates(graph, goal, planner.costmap.index(columns, rows))
+    assert (estimates <= least[rows, columns] * 1.00003).all()

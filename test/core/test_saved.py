@@ -62,7 +62,7 @@ def round_trip(attempt, folder):
 @pytest.mark.parametrize(
     "settings",
     [{}, {"unknown_margin": 1}, {"algorithm": "jps"}, {"algorithm": "theta_star"}, CAR],
-    ids=["landmarks", "goal tree", "jps", "theta_star", "car"],
+    ids=["landmarks", "margin", "jps", "theta_star", "car"],
 )
 def test_every_replan_of_a_drive_comes_out_the_same(tmp_path, settings):
     attempts = list(replans(**settings))
@@ -70,6 +70,29 @@ def test_every_replan_of_a_drive_comes_out_the_same(tmp_path, settings):
         round_trip(attempt, tmp_path)
     assert attempts[-1].plan.kept
     assert len(list(tmp_path.iterdir())) == len(attempts)  # Although saved within a second.
+
+
+def slalom_replans(prepared):
+    """A first plan, one that is mended, and some that are searched whole with a guide."""
+    walls = [(x, 0, x + 0.1, 5) if x % 10 else (x, 3, x + 0.1, 8) for x in range(5, 30, 5)]
+    grid = drawn([*walls, (2, 6.5, 2.3, 6.8)], 30, 8)
+    snapshot = LayeredSnapshot.of(grid, Settings(replan_margin=0.01))
+    snapshot = snapshot.with_tables(snapshot.build_tables()) if prepared else snapshot
+    yield (attempt := Attempt.run(snapshot, Query((1, 1), [(29, 1)])))
+    for x, y in [(2, 2.5), (27, 3), (27.5, 2), (27, 3.5)]:
+        snapshot = snapshot.updated(drawn([*walls, (x, y, x + 0.3, y + 0.3)], 30, 8))
+        query = Query(attempt.plan.poses[3].tolist(), [(29, 1)], attempt.plan)
+        yield (attempt := Attempt.run(snapshot, query))
+
+
+@pytest.mark.parametrize(("prepared", "guide"), [(False, "GoalTree"), (True, "Landmarks")])
+def test_mended_and_guided_replans_come_out_the_same(tmp_path, prepared, guide):
+    guides = []
+    for attempt in slalom_replans(prepared):
+        round_trip(attempt, tmp_path)
+        aids = attempt.plan._aids
+        guides.append("mended" if aids.junction else aids.guide and type(aids.guide()).__name__)
+    assert {"mended", guide} <= set(guides)
 
 
 def test_terrain_waypoints_overrides_and_failures(tmp_path):
@@ -111,9 +134,9 @@ def test_the_same_picture_and_what_ifs(tmp_path, replay):
     assert replay(file, "--robot-radius", "3", status=1)["code"] == "start_occupied"
 
 
-def edited(folder, edit):
+def edited(folder, edit, sample=SAMPLE):
     """The sample, after `edit` has changed its document and its other members."""
-    with zipfile.ZipFile(SAMPLE) as old, zipfile.ZipFile(folder / "edited.zip", "w") as new:
+    with zipfile.ZipFile(sample) as old, zipfile.ZipFile(folder / "edited.zip", "w") as new:
         members = {name: old.read(name) for name in old.namelist()}
         document = json.loads(members["request.json"])
         edit(document, members)
@@ -139,6 +162,21 @@ def test_the_frozen_sample(tmp_path, replay):
     plan = replay(bare)
     assert max(y for _, y, _ in plan["poses"]) > 5.2
     assert "the node got another result" in plan["stderr"]
+
+
+def test_the_frozen_sample_of_a_mended_plan(tmp_path):
+    sample = SAMPLES / "version-1-mended.zip"
+    saved = SavedRequest.load(sample)
+    plan, (leg,) = saved.snapshot.plan(saved.query), saved.query.previous._routes.values()
+    assert plan.cost == pytest.approx(saved.result["cost"], rel=1e-3)
+    assert np.array_equal(plan.cells[-400:], leg.basis.cells[-400:])
+
+    def leave_the_map(document, members):
+        name = document["previous"]["legs"][0]["in_cells"]["member"]
+        members[name] = (np.frombuffer(members[name]) * 2).tobytes()
+
+    with pytest.raises(InputError, match="the previous plan leaves the map"):
+        SavedRequest.load(edited(tmp_path, leave_the_map, sample))
 
 
 def test_the_frozen_sample_of_a_car():

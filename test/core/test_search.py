@@ -79,6 +79,37 @@ def test_guarantee(algorithm, seed, shape, connectivity, multiplier, heuristic, 
             assert least - 1e-9 <= found <= least * bound * 1.0001
 
 
+@given(
+    seed=seeds,
+    multiplier=st.sampled_from([0.5, 2, 5, 30]),
+    lowest=st.sampled_from([0, 0, 20]),
+    steepness=st.floats(0.5, 4),
+)
+def test_pruning_loses_no_route_on_ground_that_is_only_just_gentle(
+    seed, multiplier, lowest, steepness
+):
+    # With a steepness of 1, one weight is 1.83 times the other, where a sharp turn begins to pay.
+    higher = min(lowest + round(83 * steepness / multiplier), 99)
+    data = np.random.default_rng(seed).choice([lowest, higher], (30, 30))
+    planner = bare(
+        Grid(data, binary=False), cost_travel_multiplier=multiplier, occupied_threshold=100
+    )
+    best = oracle.distances(oracle.weights(planner), (15, 15))
+    assert np.allclose(planner.flood((15, 15)), best, rtol=3e-5, atol=0)
+
+
+@pytest.mark.parametrize("length", [61, 62, 63, 64, 127, 513, 600, 1300])
+@pytest.mark.parametrize("turns", range(4))
+def test_a_jump_finds_a_door_at_any_distance_in_each_direction(length, turns):
+    data = np.zeros((30, 1400), np.int8)
+    data[1], data[1, length], data[0, 0], data[5, 0] = 100, 0, 1, 2
+    data = np.rot90(data, turns)
+    start, goal = (tuple(np.argwhere(data == mark)[0, ::-1].tolist()) for mark in (1, 2))
+    planner = bare(Grid(np.where(data == 100, 100, 0)), algorithm="jps")
+    best = oracle.distances(oracle.weights(planner), start)[goal[::-1]]
+    assert planner.search(start, goal).cost == pytest.approx(best)
+
+
 @pytest.mark.parametrize("file", public_maps("movingai/*.map"))
 @pytest.mark.parametrize("algorithm", ["astar", "dijkstra", "jps"])
 def test_published_optima(file, algorithm):

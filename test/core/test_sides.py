@@ -88,6 +88,32 @@ def test_a_new_obstacle_across_the_path_leaves_the_other_sides_alone():
     assert (plan.kept, passes_above(plan), plan.unchanged) == (True, False, False)
 
 
+@pytest.mark.parametrize("grows", [False, True])
+def test_a_new_obstacle_across_the_path_is_passed_on_its_better_side(grows):
+    planner = Planner(grid_with(120, 80, [(slice(30, 90), slice(0, 22))], 0.05))
+    straight = planner.plan(START, GOAL)
+    # The path clips its lower edge, but the way below is the tighter.
+    grid = grid_with(120, 80, [(slice(30, 90), slice(0, 22)), (slice(57, 63), slice(41, 44))], 0.05)
+    planner.update(Grid(np.pad(grid.data, 7), 0.05, (-0.35, -0.35)) if grows else grid)
+    plan = planner.plan(START, GOAL, previous=straight)
+    assert (plan.kept, passes_above(plan)) == (True, True)
+
+
+def test_a_new_obstacle_does_not_hide_an_old_one_in_the_same_rows():
+    def lane(*walls):
+        return grid_with(200, 120, [(slice(120, 124), slice(50, 54)), *walls], 0.05)
+
+    planner, ends = Planner(lane()), ((0.5, 1.8), (9.5, 1.8))
+    below = planner.plan(*ends)
+    planner.update(lane((slice(95, 99), slice(0, 62))))
+    assert passes_above(planner.plan(*ends), 6.1)
+    assert planner.plan(*ends).poses[:, 1].max() > 3.1
+    planner.update(replan_margin=0.5)
+    plan = planner.plan(*ends, previous=below)
+    assert plan.kept
+    assert plan.poses[abs(plan.poses[:, 0] - 6.1).argmin(), 1] < 2.5
+
+
 @pytest.mark.parametrize("ends", [((0.5, 5), (14.5, 5)), ((14.5, 5), (0.5, 5))])
 def test_the_side_is_kept_when_the_best_route_on_it_lies_far_from_the_old_one(ends):
     def yard(shift, *walls):
@@ -222,3 +248,12 @@ def test_a_moved_goal_stays_put_while_the_sides_of_a_crate_come_and_go():
     assert np.hypot(*(ends[-1] - goal)) <= 0.5
     planner.update(grid_with(120, 80, [], 0.05))
     assert planner.plan(START, goal, previous=plan).poses[-1, :2].tolist() == list(goal)
+
+
+def test_a_route_knows_what_was_passable_on_a_map_that_has_grown():
+    planner = Planner(hall(5))
+    (route,) = planner.plan(START, GOAL)._routes.values()
+    grown = Grid(np.zeros((95, 130)), 0.05, (-0.15, -0.35))
+    expected = np.pad(planner.costmap.costs <= 252, ((7, 8), (3, 7)), constant_values=True)
+    window = slice(20, 95), slice(1, 100)
+    assert np.array_equal(route.was_passable(grown, window), expected[window])

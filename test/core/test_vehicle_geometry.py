@@ -7,12 +7,20 @@ import pytest
 import vehicle_oracle as oracle
 from hypothesis import given
 from hypothesis import strategies as st
+from samples import bare
 from vehicles import driven, random_polygon
 
+from grid_planner import Grid
 from grid_planner.graph.regions import bordered
-from grid_planner.kernels import Curves, Footprint, GridGraph, Obstacles, Vehicle
+from grid_planner.kernels import Curves, Footprint, GridGraph, Vehicle
+from grid_planner.search.solids import Solids
 
 seeds = st.integers(0, 2**32 - 1).map(np.random.default_rng)
+
+
+def packed(solid, allow_unknown):
+    """What lies off the map is solid unless unknown ground is allowed."""
+    return Solids(bare(Grid(solid), allow_unknown=allow_unknown).costmap).obstacles
 
 
 def shortest(start, end, reverses):
@@ -66,7 +74,7 @@ def test_the_swept_body_is_exact_both_ways(rng):
     solid[5:20, 25:] |= rng.random() < 0.3
     body = rng.uniform(0.2, 5) if rng.random() < 0.3 else random_polygon(rng, rng.uniform(0.5, 6))
     corners, radius = (np.empty((0, 2)), body) if np.isscalar(body) else (body, 0)
-    footprint = Footprint(Obstacles(bordered(solid, True)), corners, radius)
+    footprint = Footprint(packed(solid, allow_unknown=False), corners, radius)
     graph = GridGraph(bordered(np.zeros((40, 40), np.uint8), 254), 0, 8)
     vehicle, walls = Vehicle(graph, footprint, 1, 0, 2, True), oracle.Walls(solid, body, True)
     for _ in range(12):
@@ -84,7 +92,7 @@ def test_a_speck_inside_the_body_or_swept_between_two_poses_counts():
     solid = np.zeros((60, 60), bool)
     solid[30, 30] = True
     corners = np.array([(20, 3), (-3, 3), (-3, -3), (20, -3.0)])
-    footprint = Footprint(Obstacles(bordered(solid, False)), corners, 0)
+    footprint = Footprint(packed(solid, allow_unknown=True), corners, 0)
     assert not footprint.fits(22, 30.5, 0)
     assert footprint.fits(10, 30.5, 0)  # Touching is allowed.
     assert not footprint.fits(10.001, 30.5, 0)

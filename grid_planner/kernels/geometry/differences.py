@@ -1,6 +1,7 @@
 """Finding where two maps differ, at the speed of reading them."""
 
 import cython
+from cython.cimports.grid_planner.kernels.search.intrinsics import prefetch
 from cython.cimports.libc.string import memcmp
 
 STEP = cython.declare(cython.Py_ssize_t, 64)  # Bytes that are compared at a time within a row.
@@ -23,6 +24,8 @@ def changed_windows(old, new, within, gap=0):
             while y < end_row and y <= top + gap:
                 a, b = cython.address(old[y, 0]), cython.address(new[y, 0])
                 y += 1
+                for x in range(first, end, 64):  # A new map is seldom in the cache.
+                    prefetch(b + 2 * new.shape[1] + x)
                 if not memcmp(a + first, b + first, end - first):
                     continue
                 low, high = first, end

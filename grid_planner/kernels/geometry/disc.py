@@ -11,6 +11,7 @@ from cython.cimports.grid_planner.kernels.geometry.sight import (
     Sight,
     between,
     distance,
+    end_of_straight,
     is_on_map,
     look,
 )
@@ -37,16 +38,18 @@ class Disc:
         xy: cython.double[:, ::1] = np.ascontiguousarray(points, float)
         # Around a wider disc, a blocked cell can have room at its edge.
         needs_passable: cython.bint = self.inflated or self.radius <= 0.5 + TOUCHING
-        last = xy.shape[0] - 1
-        for index in range(max(last, 1)):
-            after = min(index + 1, last)
+        index: cython.Py_ssize_t = 0
+        while True:
+            after = end_of_straight(xy, index)
             a, b = Point(xy[index, 0], xy[index, 1]), Point(xy[after, 0], xy[after, 1])
             if not (is_on_map(self.graph, a) and is_on_map(self.graph, b)):
                 return False
             sight = look(self.graph, a, b)
             if (needs_passable and sight.cost == INFINITY) or not self.passes(a, b, sight):
                 return False
-        return True
+            if after == xy.shape[0] - 1:
+                return True
+            index = after
 
     def joins_centre(self, x: cython.double, y: cython.double) -> bool:
         """Whether a point of the map is in a passable cell, with a safe line to its centre."""

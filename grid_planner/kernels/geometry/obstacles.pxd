@@ -9,6 +9,5 @@ cdef class Obstacles:
     cdef const uint8_t[:, ::1] rows
     cdef uint64_t[:, ::1] tiles
     cdef int width, height
-    cdef readonly Py_ssize_t nbytes
 
     cdef bint is_solid(self, double x, double y) noexcept nogil

@@ -8,32 +8,43 @@ import cython
 import numpy as np
 from cython.cimports.libc.stdint import uint8_t, uint64_t
 
+TILE_SIDE = TILE  # For Python, which cannot see a .pxd file.
+
 
 class Obstacles:
-    """From a bordered mask of solid cells. Its border stands for all that lies off the map."""
+    """`rows` is a bordered mask of solid cells, `width` across, packed with the first bit lowest.
 
-    def __init__(self, solid: np.ndarray) -> None:
-        self.height, self.width = solid.shape
-        self.rows = np.packbits(solid, axis=1, bitorder="little")
-        across: cython.int = self.rows.shape[1]
-        self.tiles = np.zeros((-(-solid.shape[0] // TILE), across), np.uint64)
-        self.nbytes = self.rows.nbytes + self.tiles.nbytes
-        with cython.nogil:
-            for row in range(self.height):
-                for tile in range(across):
-                    cells: uint8_t = self.rows[row, tile]
-                    if not cells:
-                        continue
-                    inner: uint8_t = 0
-                    if 0 < row < self.height - 1 and 0 < tile < across - 1:
-                        inner = self.rows[row - 1, tile] & self.rows[row + 1, tile]
-                        inner &= cells << 1 | self.rows[row, tile - 1] >> 7
-                        inner &= cells >> 1 | self.rows[row, tile + 1] << 7
-                    surface: uint64_t = cells & ~inner
-                    self.tiles[row // TILE, tile] |= surface << TILE * (row % TILE)
+    Its border stands for all that lies off the map. `tiles` is what `find_surface` makes of it.
+    """
+
+    def __init__(self, rows: np.ndarray, tiles: np.ndarray, width: cython.int) -> None:
+        self.rows, self.tiles, self.height, self.width = rows, tiles, len(rows), width
 
     def is_solid(self, x: cython.double, y: cython.double) -> cython.bint:
         """Whether a point, in cell lengths from the map's origin, lies in a solid cell."""
         column = cython.cast(cython.int, min(max(x + 1, 0), self.width - 1))
         row = cython.cast(cython.int, min(max(y + 1, 0), self.height - 1))
         return self.rows[row, column // TILE] >> column % TILE & 1
+
+
+def find_surface(rows: uint8_t[:, ::1], tiles: uint64_t[:, ::1], window: tuple) -> None:
+    """Work out the tiles in a window of them."""
+    np.asarray(tiles)[window] = 0
+    height, across = rows.shape[0], rows.shape[1]
+    bottom: cython.Py_ssize_t = window[0].start * TILE
+    top: cython.Py_ssize_t = min(window[0].stop * TILE, height)
+    left: cython.Py_ssize_t = window[1].start
+    right: cython.Py_ssize_t = window[1].stop
+    with cython.nogil:
+        for row in range(bottom, top):
+            for tile in range(left, right):
+                cells: uint8_t = rows[row, tile]
+                if not cells:
+                    continue
+                inner: uint8_t = 0
+                if 0 < row < height - 1 and 0 < tile < across - 1:
+                    inner = rows[row - 1, tile] & rows[row + 1, tile]
+                    inner &= cells << 1 | rows[row, tile - 1] >> 7
+                    inner &= cells >> 1 | rows[row, tile + 1] << 7
+                surface: uint64_t = cells & ~inner
+                tiles[row // TILE, tile] |= surface << TILE * (row % TILE)

@@ -100,10 +100,13 @@ class Polyline:
                 depth = min(back / 2, ahead / 3) if dot < least_turn * back * ahead else 0
                 out[count] = self.vertices[index]
                 out[count].settled = False
+                # On free ground, any part of a segment costs its length.
+                is_free_back: cython.bint = self.vertices[index].cost < back + 1e-10
+                is_free_ahead: cython.bint = self.vertices[index + 1].cost < ahead + 1e-10
                 while depth >= SHORTEST / 1.5:
                     p, q = between(corner, a, depth / back), between(corner, b, depth / ahead)
-                    before = look(self.graph, p, corner).cost
-                    after = look(self.graph, corner, q).cost
+                    before = depth if is_free_back else look(self.graph, p, corner).cost
+                    after = depth if is_free_ahead else look(self.graph, corner, q).cost
                     cut = look(self.graph, p, q)
                     if self.accepts(p, q, cut, before + after, slack):
                         out[count] = Vertex(p, self.vertices[index].cost - before, False)

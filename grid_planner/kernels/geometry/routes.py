@@ -7,9 +7,12 @@ from cython.cimports.libc.stdint import uint8_t
 
 
 def obstacles_between(
-    disc: Disc, first: cython.Py_ssize_t[::1], second: cython.Py_ssize_t[::1]
+    disc: Disc, first: cython.Py_ssize_t[::1], second: cython.Py_ssize_t[::1], ignored: object = ()
 ) -> np.ndarray:
-    """The first solid cell of each run that lies between two chains of cells with the same ends."""
+    """The first solid cell of each run that lies between two chains of cells with the same ends.
+
+    `ignored` holds cells that do not count as solid.
+    """
     # Along a row, the winding number changes wherever a chain steps to or from the next row.
     crossing_array = np.empty(first.shape[0] + second.shape[0], np.intp)
     crossings: cython.Py_ssize_t[::1] = crossing_array
@@ -28,9 +31,10 @@ def obstacles_between(
         winding += 1 if crossings[index] % 2 else -1
         cell, end = crossings[index] // 2, crossings[index + 1] // 2
         if winding and disc.any_solid(cell, end):
-            while not disc.is_solid(cell):
+            while cell < end and (not disc.is_solid(cell) or cell in ignored):
                 cell += 1
-            found.append(cell)
+            if cell < end:
+                found.append(cell)
     return np.array(found, np.intp)
 
 

@@ -19,3 +19,4 @@ cdef double distance(Point a, Point b) noexcept nogil
 cdef Point between(Point a, Point b, double share) noexcept nogil
 cdef bint is_on_map(GridGraph graph, Point point) noexcept nogil
 cdef Sight look(GridGraph graph, Point a, Point b) noexcept nogil
+cdef Py_ssize_t end_of_straight(double[:, ::1] xy, Py_ssize_t first) noexcept nogil

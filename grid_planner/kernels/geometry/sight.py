@@ -91,6 +91,32 @@ def look(graph: GridGraph, a: Point, b: Point) -> Sight:
     return Sight(INFINITY, True)
 
 
+def end_of_straight(xy: cython.double[:, ::1], first: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """The last of the points that go on from this one in a straight line, but for rounding."""
+    last = min(first + 1, xy.shape[0] - 1)
+    dx, dy = xy[last, 0] - xy[first, 0], xy[last, 1] - xy[first, 1]
+    while last + 1 < xy.shape[0] and dx * dx + dy * dy > 0.25:
+        aside = (xy[last + 1, 0] - xy[first, 0]) * dy - (xy[last + 1, 1] - xy[first, 1]) * dx
+        onward = (xy[last + 1, 0] - xy[last, 0]) * dx + (xy[last + 1, 1] - xy[last, 1]) * dy
+        if not (fabs(aside) < 1e-8 and onward > 0):
+            break
+        last += 1
+    return last
+
+
+def line_cost(graph: GridGraph, xy: cython.double[:, ::1]) -> float:
+    """The cost of a whole polyline (N×2); infinite if it is blocked or off the map."""
+    cost: cython.double = 0
+    first: cython.Py_ssize_t = 0
+    while first < xy.shape[0] - 1:
+        last = end_of_straight(xy, first)
+        a, b = Point(xy[first, 0], xy[first, 1]), Point(xy[last, 0], xy[last, 1])
+        if not (is_on_map(graph, a) and is_on_map(graph, b)):
+            return INFINITY
+        cost, first = cost + look(graph, a, b).cost, last
+    return cost
+
+
 def segment_costs(graph: GridGraph, points: np.ndarray) -> np.ndarray:
     """The cost of each segment of a polyline (N×2); infinite where it is blocked or off the map."""
     xy: cython.double[:, ::1] = np.ascontiguousarray(points, float)

@@ -2,7 +2,7 @@ from libc.stdint cimport int64_t
 from grid_planner.kernels.search.a_star cimport AStar
 
 cdef enum:
-    LARGEST_BATCH = 512
+    LARGEST_BATCH = 128
     PATIENCE = 16  # Expansions that may come no nearer to the goal before a search counts as stuck.
 
 cdef class BatchedAStar(AStar):

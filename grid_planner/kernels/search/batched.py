@@ -50,9 +50,8 @@ class BatchedAStar(AStar):
         self.start_batching()
 
     def stop_short(self, ceiling: cython.double) -> None:
-        """Give up once no route can cost less than this, in cell lengths."""
+        """Let the batches give up once no route can cost less than this, in cell lengths."""
         self.limit = cython.cast(int64_t, ceiling * STRAIGHT)
-        self.start_batching()
 
     def run(self, until: cython.Py_ssize_t) -> cython.int:
         ended: cython.bint = False

@@ -3,6 +3,7 @@ from libc.stdint cimport int64_t
 from grid_planner.kernels.grid_graph cimport GridGraph
 from grid_planner.kernels.search.cost_to_go cimport CostToGo
 from grid_planner.kernels.search.intrinsics cimport prefetch
+from grid_planner.kernels.search.shortcuts cimport Shortcuts
 
 cpdef enum Metric:
     ZERO, OCTILE, MANHATTAN, EUCLIDEAN, FUNCTION
@@ -19,16 +20,20 @@ cdef class Heuristic:
     cdef int goal_x, goal_y, goal, count, active
     cdef int64_t next_review
     cdef CostToGo guide
-    cdef bint guided
+    cdef object cheaper
+    cdef Shortcuts shortcuts
+    cdef bint guided, has_shortcuts
     cdef const int[:, ::1] landmarks
     cdef const int *rows[MOST_ACTIVE]
     cdef int[MOST_ACTIVE] at_goal
 
     cpdef bint is_admissible(self, GridGraph graph) noexcept
-    cdef void aim(self, GridGraph graph, int start, int goal) noexcept
+    cdef int aim(self, GridGraph graph, int start, int goal) except -1
+    cdef tuple shortcut(self, GridGraph graph, tuple window)
     cdef inline int64_t distance(self, unsigned int cell, Metric metric) noexcept nogil
     cdef int64_t ask(self, unsigned int cell) noexcept with gil
     cdef int64_t estimate(self, unsigned int cell) noexcept nogil
+    cdef inline int64_t learnt(self, unsigned int cell) noexcept nogil
     cdef void add_estimates(self, int *cells, int64_t *keys, int count) noexcept nogil
     cdef void add_landmark(self, int cell) noexcept nogil
 

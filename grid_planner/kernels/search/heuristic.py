@@ -9,10 +9,17 @@ from numbers import Real
 
 import cython
 import numpy as np
-from cython.cimports.grid_planner.kernels.grid_graph import DIAGONAL, GRAIN, STRAIGHT, GridGraph
+from cython.cimports.grid_planner.kernels.grid_graph import (
+    DIAGONAL,
+    GRAIN,
+    STRAIGHT,
+    GridGraph,
+    free_length,
+)
 from cython.cimports.grid_planner.kernels.search.cost_to_go import CostToGo
+from cython.cimports.grid_planner.kernels.search.shortcuts import Shortcuts
 from cython.cimports.libc.math import isnan, sqrt
-from cython.cimports.libc.stdint import int64_t
+from cython.cimports.libc.stdint import INT64_MAX, int64_t
 from cython.cimports.libc.stdlib import abs as c_abs
 
 from grid_planner.errors import InputError
@@ -24,6 +31,8 @@ class Heuristic:
     """A distance, raised to the bounds of any landmarks and guide, times a weight.
 
     With `Metric.FUNCTION`, the distance is `function((column, row), (goal column, goal row))`.
+    `cheaper` has windows of the bordered array, which hold every cell that weighs less than it did
+    when the landmarks or the guide were made.
     """
 
     def __init__(
@@ -33,11 +42,13 @@ class Heuristic:
         landmarks: np.ndarray | None = None,
         guide: CostToGo = None,
         function: object = None,
+        cheaper: object = (),
     ) -> None:
         self.metric, self.function = metric, function
         self.weight = weight
         self.landmarks = landmarks
         self.guide, self.guided = guide, guide is not None
+        self.cheaper, self.has_shortcuts = cheaper, bool(cheaper)
         self.count = 0 if landmarks is None else len(landmarks)
 
     def is_admissible(self, graph: GridGraph) -> cython.bint:
@@ -51,22 +62,41 @@ class Heuristic:
             return 2 * STRAIGHT * self.weight <= DIAGONAL
         return self.weight <= 1
 
-    def aim(self, graph: GridGraph, start: cython.int, goal: cython.int) -> None:
+    def aim(self, graph: GridGraph, start: cython.int, goal: cython.int) -> cython.int:
         """Get ready for a search."""
         self.stride, self.goal, self.active = graph.stride, goal, 0
         self.goal_x, self.goal_y = goal % graph.stride, goal // graph.stride
         self.add_landmark(start)
         # A search that does not reopen cells needs its estimates to stay as they are.
         self.next_review = 0 if self.count and self.is_admissible(graph) else 2**62
+        if self.has_shortcuts:
+            found = [self.shortcut(graph, window) for window in self.cheaper]
+            self.shortcuts = Shortcuts(found, graph.connectivity == 8)
+        return 0
+
+    def shortcut(self, graph: GridGraph, window: tuple) -> tuple:
+        """The box around a cheaper window, and the least that was learnt of its outline."""
+        # A cell that was freed also allows the diagonal steps beside it.
+        left: cython.int = window[1].start - 1
+        right: cython.int = window[1].stop
+        bottom: cython.int = window[0].start - 1
+        top: cython.int = window[0].stop
+        holds_goal: cython.bint = left <= self.goal_x <= right and bottom <= self.goal_y <= top
+        least: int64_t = 0 if holds_goal else INT64_MAX
+        for y in range(bottom, top + 1):
+            x: cython.int = left
+            while x <= right:
+                if graph.is_passable(y * graph.stride + x):
+                    least = min(least, self.learnt(y * graph.stride + x))
+                x += right - left if bottom < y < top else 1
+        return least, left, bottom, right, top
 
     def distance(self, cell: cython.uint, metric: Metric) -> int64_t:
         """How far the goal would be on an empty map."""
         dx: int64_t = c_abs(cython.cast(cython.int, cell % self.stride) - self.goal_x)
         dy: int64_t = c_abs(cython.cast(cython.int, cell // self.stride) - self.goal_y)
-        if metric == Metric.OCTILE:
-            return max(dx, dy) * STRAIGHT + min(dx, dy) * (DIAGONAL - STRAIGHT)
-        if metric == Metric.MANHATTAN:
-            return (dx + dy) * STRAIGHT
+        if metric in (Metric.OCTILE, Metric.MANHATTAN):
+            return free_length(dx, dy, metric == Metric.OCTILE)
         if metric == Metric.EUCLIDEAN:
             return cython.cast(int64_t, sqrt(dx * dx + dy * dy) * STRAIGHT)
         return self.ask(cell) if metric == Metric.FUNCTION else 0
@@ -102,14 +132,22 @@ class Heuristic:
     def estimate(self, cell: cython.uint) -> int64_t:
         """h, in the units of a step's cost."""
         h = self.distance(cell, self.metric)
-        if self.active:
-            bound: cython.int = 0
-            for rank in range(self.active):
-                bound = max(bound, c_abs(self.rows[rank][cell] - self.at_goal[rank]))
-            h = max(h, GRAIN * cython.cast(int64_t, bound))
-        if self.guided:
-            h = max(h, self.guide.bound(cell % self.stride, cell // self.stride))
+        if self.has_shortcuts:
+            x, y = cell % self.stride, cell // self.stride
+            h = max(h, self.shortcuts.lowered(self.learnt(cell), x, y))
+        elif self.is_sharp():
+            h = max(h, self.learnt(cell))
         return h if self.weight == 1 else cython.cast(int64_t, h * self.weight)
+
+    def learnt(self, cell: cython.uint) -> int64_t:
+        """The best bound of the landmarks in use and the guide, on the map of their time."""
+        most: cython.int = 0
+        for rank in range(self.active):
+            most = max(most, c_abs(self.rows[rank][cell] - self.at_goal[rank]))
+        bound = GRAIN * cython.cast(int64_t, most)
+        if self.guided:
+            return max(bound, self.guide.bound(cell % self.stride, cell // self.stride))
+        return bound
 
     def add_landmark(self, cell: cython.int) -> None:
         """Start using the landmark with the best bound at this cell, if it gains a cell length.
@@ -119,7 +157,10 @@ class Heuristic:
         """
         if not self.count or self.active == MOST_ACTIVE:
             return
-        best, highest = -1, (self.estimate(cell) + STRAIGHT) // GRAIN
+        best, highest = (
+            -1,
+            (max(self.distance(cell, self.metric), self.learnt(cell)) + STRAIGHT) // GRAIN,
+        )
         for index in range(self.count):
             bound = c_abs(self.landmarks[index, cell] - self.landmarks[index, self.goal])
             if bound > highest:
@@ -133,9 +174,16 @@ class Heuristic:
         self, cells: cython.p_int, keys: cython.pointer(int64_t), count: cython.int
     ) -> None:
         """Add each cell's estimate to its key."""
-        if self.metric == Metric.OCTILE and self.weight == 1 and not self.is_sharp():
-            for index in range(count):  # The usual case, with no test inside the loop.
+        # The usual cases have loops of their own, with the tests outside.
+        is_octile: cython.bint = self.metric == Metric.OCTILE and self.weight == 1
+        if is_octile and not self.is_sharp():
+            for index in range(count):
                 keys[index] += self.distance(cells[index], Metric.OCTILE)
+        elif is_octile and not self.has_shortcuts:
+            for index in range(count):
+                keys[index] += max(
+                    self.distance(cells[index], Metric.OCTILE), self.learnt(cells[index])
+                )
         elif self.metric != Metric.ZERO:
             for index in range(count):
                 keys[index] += self.estimate(cells[index])

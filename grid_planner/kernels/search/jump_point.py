@@ -35,10 +35,10 @@ class JumpPoint(BatchedAStar):
         BatchedAStar.__init__(self, problem, heuristic, False)
         self.batch_size = 2 if heuristic.count else MOST_JUMPING
         self.width *= 4  # Jump points lie further apart than cells.
-        self.jumps, self.may_batch = jumps, False
+        self.jumps, self.may_batch = jumps, not exact
         self.nodes.keep_parents()
         self.nodes.parents[self.start] = self.start
-        if not exact:
+        if self.may_batch:  # At once, as there is no straight line of cells to keep to.
             self.start_batching()
 
     def expand(self, cell: cython.int) -> cython.int:
