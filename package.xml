@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>grid_planner</name>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>A fast, watchable global planner for occupancy grids.</description>
   <maintainer email="maintainers@grid-planner.invalid">grid_planner maintainers</maintainer>
   <license>Apache-2.0</license>

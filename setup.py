@@ -72,7 +72,7 @@ def kernels() -> list[Extension]:
 
 setup(
     name="grid_planner",
-    version="0.2.0",
+    version="0.3.0",
     description="A fast, watchable global planner for ROS 2 occupancy grids",
     license="Apache-2.0",
     python_requires=">=3.10",

@@ -41,7 +41,13 @@ def run(suite):
         for case in suite.robot
     )
     print_table("A drive with `hybrid_astar`: patches and `plan`", headers, rows)
-    headers = "map", "`patch` (ms)", "`patch` and `plan` (ms)"
+    headers = (
+        "map",
+        "`patch` (ms)",
+        "`patch` and `plan` (ms)",
+        "the same for a car",
+        "first `patch` (ms)",
+    )
     print_table("A cycle with a patch", headers, map(patch_cycle, (300, 1000, 3000, 10_000)))
 
 
@@ -139,11 +145,17 @@ def patch_cycle(size):
     """The same 10 m route in one corner of ever larger maps, with a box that comes and goes."""
     grid = maps.boxes(size)
     grid.data[:280, :280] = 0
-    planner, plan, times = Planner(grid), None, []
-    for number in range(300):
+    disc, car = (time_patches(Planner(grid, **each)) for each in ({}, COMMON | VEHICLES["car"]))
+    return f"{size}×{size}", *disc[10:].mean(axis=0), car[10:, 1].mean(), disc[0, 0]
+
+
+def time_patches(planner):
+    """For each cycle, the milliseconds for `patch`, and for that with `plan`."""
+    plan, times = None, []
+    for number in range(1, 301):
         began = time.perf_counter()
         planner.patch(60, 75, np.full((6, 6), 100 * (number % 2)))
         patched = time.perf_counter()
         plan = planner.plan((2, 2), (10, 8), previous=plan)
         times.append((patched - began, time.perf_counter() - began))
-    return f"{size}×{size}", *(1000 * np.mean(times[10:], axis=0))
+    return 1000 * np.array(times)
