@@ -35,15 +35,13 @@ from grid_planner.ros.support.options import NodeOptions, ViewSettings
 from grid_planner.ros.support.parameter_names import check_names, check_sections
 from grid_planner.ros.support.parameters import Parameters
 from grid_planner.ros.support.running import SteadyNode, run
-from grid_planner.ros.support.threads import CallbackQueue
+from grid_planner.ros.support.threads import HEAD_START, CallbackQueue
 from grid_planner.settings import Settings
 from grid_planner.tracking.events import Configured, Event, GoalSet, Replan
 from grid_planner.tracking.settings import TrackingSettings
 
 TICK = 0.1  # Seconds.
 DISCOVERY_TIME = 2.5  # Seconds after the start, from which a missing input is reported.
-# Seconds for which the executor leaves the GIL to a new goal's search. Most end within it.
-HEAD_START = 0.003
 DRAWING_WAIT = 0.25  # The most seconds for which drawing waits for a search to end.
 
 

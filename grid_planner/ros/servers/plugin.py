@@ -19,7 +19,7 @@ from grid_planner.ros.inputs.snapshots import SnapshotBuilder
 from grid_planner.ros.outputs.reporter import Reporter
 from grid_planner.ros.servers import plugin_messages as messages
 from grid_planner.ros.servers.nav2 import Failures, KeptRoutes
-from grid_planner.ros.support.threads import Worker
+from grid_planner.ros.support.threads import HEAD_START, Worker
 from grid_planner.ros.support.topics import LATCHED, advertise, subscribe
 from grid_planner.settings import Settings
 from grid_planner.tracking.errors import InternalError
@@ -139,6 +139,7 @@ class PluginServer:
         if not self.in_use:
             self.in_use = True
             self._on_use()
+        self._worker.wait(2 * HEAD_START)  # For the snapshot, and for the search.
 
     def _take_settings(self, given: dict[str, Any], footprint: list[list[float]]) -> None:
         if self._given == (given, footprint):

@@ -6,6 +6,9 @@ from threading import Condition, Event, Thread
 
 from rclpy.node import Node
 
+# Seconds for which the executor leaves the GIL to a job that it has begun. Most end within it.
+HEAD_START = 0.003
+
 Job = Callable[[], None]
 OnError = Callable[[Exception], None]
 
