@@ -276,11 +276,9 @@ def bounds(cells: Ints) -> Window:
 
 
 def enclosing(windows: Sequence[Window]) -> Window:
-    rows, columns = (
-        slice(min(each.start for each in axis), max(each.stop for each in axis))
-        for axis in zip(*windows, strict=True)
-    )
-    return rows, columns
+    edges = [(y.start, y.stop, x.start, x.stop) for y, x in windows]
+    bottoms, tops, lefts, rights = zip(*edges, strict=True)
+    return slice(min(bottoms), max(tops)), slice(min(lefts), max(rights))
 
 
 def centred(cells: ArrayLike) -> Floats:

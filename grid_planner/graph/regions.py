@@ -1,7 +1,6 @@
 """Connected regions, so that a hopeless request fails without a search."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grid_planner.grid import Ints, Mask, Window, enclosing
-from grid_planner.kernels import fill_runs, label_runs
+from grid_planner.kernels import RunLabels, fill_runs, label_runs
 
 MOST_EDITS = 256  # Beyond this, or the size of the map, they are worked into the regions.
 
@@ -44,19 +43,11 @@ class Regions:
             low, high = np.searchsorted(old.edges, first_row * stride + np.array([0, flat.size]))
             self.edges = np.concatenate([old.edges[:low], self.edges, old.edges[high:]])
         self._labels = label_runs(self.edges, stride)
-        # Plain integers come out of these ten times faster than out of the arrays.
-        self._edge_list, self._label_list = self.edges.data, self._labels.data
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if not name.endswith("_list")}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _edge_list=state["edges"].data, _label_list=state["_labels"].data)
+        self._finder = RunLabels(self.edges, self._labels)
 
     def of(self, index: int) -> int:
         """The region of a cell by its index in the bordered array, or -1 if it is blocked."""
-        edge = bisect_right(self._edge_list, index)
-        return self._label_list[edge >> 1] if edge & 1 else -1
+        return self._finder.of(index)
 
     def of_each(self, indices: Ints) -> NDArray[np.int32]:
         """The regions of passable cells."""

@@ -32,7 +32,7 @@ from grid_planner.kernels.geometry.points import (
 )
 from grid_planner.kernels.geometry.polyline import Polyline
 from grid_planner.kernels.geometry.routes import gains_clearance, obstacles_between
-from grid_planner.kernels.geometry.runs import fill_runs, label_runs
+from grid_planner.kernels.geometry.runs import RunLabels, fill_runs, label_runs
 from grid_planner.kernels.geometry.sight import cells_along, line_cost, segment_costs
 from grid_planner.kernels.grid_graph import (
     INSCRIBED,

@@ -4,6 +4,32 @@ import cython
 import numpy as np
 
 
+@cython.cclass
+class RunLabels:
+    """The label of each run between these edges, as `label_runs` gives it."""
+
+    edges: cython.Py_ssize_t[::1]
+    labels: cython.int[::1]
+
+    def __init__(self, edges: np.ndarray, labels: np.ndarray) -> None:
+        self.edges, self.labels = edges, labels
+
+    def __reduce__(self) -> tuple:
+        return RunLabels, (self.edges.base, self.labels.base)
+
+    def of(self, cell: cython.Py_ssize_t) -> int:
+        """That of the run which holds a cell, or -1 if none does."""
+        passed: cython.Py_ssize_t = 0
+        end: cython.Py_ssize_t = self.edges.shape[0]
+        while passed < end:
+            middle = (passed + end) // 2
+            if self.edges[middle] <= cell:
+                passed = middle + 1
+            else:
+                end = middle
+        return self.labels[passed // 2] if passed % 2 else -1
+
+
 def label_runs(edges: cython.Py_ssize_t[::1], stride: cython.Py_ssize_t) -> np.ndarray:
     """Number each run by the first run that it is joined to, through rows that share a column.
 

@@ -33,7 +33,7 @@ class JumpPoint(BatchedAStar):
         self, problem: Problem, heuristic: Heuristic, jumps: Jumps, exact: cython.bint
     ) -> None:
         BatchedAStar.__init__(self, problem, heuristic, False)
-        self.batch_size = 2 if heuristic.count else MOST_JUMPING
+        self.batch_size = 4 if heuristic.count else MOST_JUMPING
         self.width *= 4  # Jump points lie further apart than cells.
         self.jumps, self.may_batch = jumps, not exact
         self.nodes.keep_parents()
@@ -81,6 +81,7 @@ class JumpPoint(BatchedAStar):
             end += steps > 0
             # A target lies far from anything in the cache, so all are fetched before any is read.
             self.fetch(target)
+            self.jumps.fetch(target)
         return end
 
     def land(self, end: cython.pointer(Jump)) -> cython.int:

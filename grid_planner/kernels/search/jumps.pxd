@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport uint64_t
 from grid_planner.kernels.grid_graph cimport GridGraph
+from grid_planner.kernels.search.intrinsics cimport prefetch
 from grid_planner.kernels.search.workspace cimport Workspace
 
 cdef enum:
@@ -31,6 +32,11 @@ cdef class Jumps:
     cdef inline int scan_straight(self, int direction, int line, int at) noexcept nogil
     cdef void fill_word(self, Word *word, int direction, int line, int number) noexcept nogil
     cdef int forced(self, int cell, int direction) noexcept nogil
+
+    cdef inline void fetch(self, int cell) noexcept nogil:
+        """Start loading the jumps from a cell, if they are stored."""
+        if self.stored:
+            prefetch(&self.table[cell, 0])
 
     cdef inline int opened_up(self, int cell, int direction) noexcept nogil:
         """The directions that are legal from a cell, but were not a step before it."""
