@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grid_planner.costmap.model import AS_PUBLISHED, CostModel
-from grid_planner.graph.regions import Passable, Regions, with_border
+from grid_planner.graph.regions import Passable, Regions, are_passable, with_border
 from grid_planner.graph.versions import History, Version
 from grid_planner.grid import (
     UNKNOWN,
@@ -169,10 +169,7 @@ class CostMap:
         return table[self.ground]
 
     def are_passable(self, costs: NDArray[np.uint8]) -> Mask:
-        passable = costs <= MAX_COST
-        if self.has_unknown and self.model.allow_unknown:
-            passable |= costs == NO_INFORMATION
-        return passable
+        return are_passable(costs, self.has_unknown and self.model.allow_unknown)
 
     def _fill(self, grid: Grid, data: Version, arrays: Version, windows: list[Window]) -> None:
         """Take these versions, and work out their costs and moves within the windows."""

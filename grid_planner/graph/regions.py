@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grid_planner.grid import Ints, Mask, Window, enclosing
-from grid_planner.kernels import RunLabels, fill_runs, label_runs
+from grid_planner.kernels import MAX_COST, NO_INFORMATION, RunLabels, fill_runs, label_runs
 
 MOST_EDITS = 256  # Beyond this, or the size of the map, they are worked into the regions.
 
@@ -19,6 +19,13 @@ def bordered(values: NDArray[Any], border: int) -> NDArray[Any]:
     result = np.full((values.shape[0] + 2, values.shape[1] + 2), border, values.dtype)
     result[1:-1, 1:-1] = values
     return result
+
+
+def are_passable(costs: NDArray[np.uint8], allow_unknown: bool) -> Mask:
+    passable = costs <= MAX_COST
+    if allow_unknown:
+        passable |= costs == NO_INFORMATION
+    return passable
 
 
 def with_border(window: Window) -> Window:

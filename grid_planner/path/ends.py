@@ -8,7 +8,7 @@ import numpy as np
 from grid_planner.costmap import CostMap
 from grid_planner.errors import GoalOccupied, StartOccupied
 from grid_planner.graph.deadline import Deadline
-from grid_planner.grid import Floats, Ints, cell_of, centred, place
+from grid_planner.grid import NO_CELLS, Floats, Ints, cell_of, centred, place
 from grid_planner.kernels import INSCRIBED, NO_INFORMATION, OBSTACLE, Disc, cells_along
 from grid_planner.path import shape
 from grid_planner.path.escape import step_off, ways_out
@@ -117,7 +117,7 @@ def _links(searcher: Searcher, point: Floats) -> list[Link]:
 def _escapes(searcher: Searcher, start: Floats, deadline: Deadline) -> list[Link]:
     """The ways out for a robot that does not fit where it stands."""
     costmap, disc = searcher.costmap, searcher.disc
-    cell, crossed = cell_of(start), np.empty((0, 2), np.intp)
+    cell, crossed = cell_of(start), NO_CELLS
     if on_obstacle := costmap.bordered.item(costmap.index(*cell)) == OBSTACLE:
         radius = costmap.model.robot_radius / costmap.grid.resolution
         if (beside := step_off(costmap, start, radius)) is None:

@@ -12,11 +12,11 @@ import numpy as np
 from grid_planner.algorithms import ALGORITHMS
 from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.goal_tree import GoalTree
-from grid_planner.graph.regions import Passable, Regions, bordered
+from grid_planner.graph.regions import Passable, Regions, are_passable, bordered
 from grid_planner.graph.tables import JumpTable, Landmarks, LengthLandmarks, Table, Tables
 from grid_planner.graph.versions import Edit
-from grid_planner.grid import Grid, check_cell, check_pose
-from grid_planner.kernels import MAX_COST, NO_INFORMATION, OBSTACLE, GridGraph, Workspace
+from grid_planner.grid import NO_CELLS, Grid, check_cell, check_pose
+from grid_planner.kernels import OBSTACLE, GridGraph, Workspace
 from grid_planner.layers import LayeredSnapshot
 from grid_planner.path.route import ONE_CELL, Basis, Route
 from grid_planner.query import Plan
@@ -77,18 +77,17 @@ def read_previous(reader: Reader, document: Json, snapshot: Snapshot) -> Plan:
                 routes[key] = replace(route, basis=_read_basis(reader, leg, route, snapshot))
         else:
             raise KeyError("blocked")
-    cells = np.empty((0, 2), np.intp)
     empty = Plan(
         np.empty((0, 3)),
         0,
         [],
-        cells,
+        NO_CELLS,
         0,
         0,
         0,
         False,
         False,
-        Search(cells, 0, 0),
+        Search(NO_CELLS, 0, 0),
         {},
         NO_AIDS,
         (0, 0),
@@ -144,10 +143,7 @@ def with_guides(reader: Reader, guides: list[Json], snapshot: LayeredSnapshot) -
         if costs.shape != costmap.ground.shape:
             raise ValueError("a guide's costs do not have the map's shape")
         graph = costmap.with_costs(searcher.graph, bordered(costs, OBSTACLE))
-        return graph, Regions(
-            (graph.bordered <= MAX_COST)
-            | (graph.bordered == NO_INFORMATION) & costmap.model.allow_unknown
-        )
+        return graph, Regions(are_passable(graph.bordered, costmap.model.allow_unknown))
 
     tables = []
     for kind in ALGORITHMS[snapshot.settings.algorithm].tables:

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from grid_planner.graph.regions import Passable, Regions, bordered, with_border
+from grid_planner.graph.regions import Passable, Regions, are_passable, bordered, with_border
 from grid_planner.graph.versions import Version, windows_between
-from grid_planner.grid import Floats, Mask, Window, altered, bounds, coarsened, grown, refined
+from grid_planner.grid import Floats, Window, altered, bounds, coarsened, grown, refined
 from grid_planner.kernels import (
     MAX_COST,
     NO_INFORMATION,
@@ -41,7 +41,7 @@ class CoarseMap:
         self._shape = costs.shape[0] - 2, costs.shape[1] - 2
         whole = slice(0, self._shape[0]), slice(0, self._shape[1])
         self._take(Version([costs, np.zeros(costs.shape, np.uint16)]), [whole], like)
-        self._regions = Regions(self._are_passable(costs))
+        self._regions = Regions(are_passable(costs, self._allows_unknown))
 
     def updated(self, ground: NDArray[np.uint8], like: GridGraph) -> "CoarseMap | None":
         """For another version of the map, by what has changed; None if that is not known."""
@@ -92,7 +92,7 @@ class CoarseMap:
         for window, costs in edits:
             arrays.arrays[0][1:-1, 1:-1][window] = costs
         new._take(arrays, windows, like)
-        masks = [(window, self._are_passable(costs)) for window, costs in edits]
+        masks = [(window, are_passable(costs, self._allows_unknown)) for window, costs in edits]
         new._regions = Passable(self._regions, tuple(masks)).regions()
         return new
 
@@ -102,10 +102,6 @@ class CoarseMap:
             find_moves(costs, moves, self._allows_unknown, grown(window, 1, self._shape))
         weights = like.multiplier, 8, like.unknown_weight
         self.graph = GridGraph(costs, *weights, moves, terrain=self._terrain)
-
-    def _are_passable(self, costs: NDArray[np.uint8]) -> Mask:
-        passable = costs <= MAX_COST
-        return passable | (costs == NO_INFORMATION) if self._allows_unknown else passable
 
     def _coarse(self, ground: NDArray[np.uint8]) -> NDArray[np.uint8]:
         costs = _pooled(np.minimum, ground, self.scale)
