@@ -6,7 +6,7 @@ from functools import cached_property
 from threading import Event
 
 from grid_planner.algorithms import ALGORITHMS
-from grid_planner.errors import PlanningError
+from grid_planner.errors import PlanningError, detached
 from grid_planner.path.shape import lengths
 from grid_planner.query import Plan, Query
 from grid_planner.search.trace import Trace
@@ -30,8 +30,7 @@ class Attempt:
         try:
             return cls(snapshot, query, snapshot.plan(query, cancel))
         except PlanningError as error:
-            # A traceback would tie the error, and with it a whole map, into a reference cycle.
-            return cls(snapshot, query, error.with_traceback(None))
+            return cls(snapshot, query, detached(error))
 
     @property
     def plan(self) -> Plan | None:

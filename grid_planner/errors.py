@@ -1,6 +1,9 @@
 """Bad input, and one exception for each failure that a robot can react to."""
 
 from collections.abc import Callable
+from typing import TypeVar
+
+ErrorT = TypeVar("ErrorT", bound=Exception)
 
 
 class InputError(ValueError):
@@ -61,6 +64,16 @@ class NoStart(PlanningError):
 
 class NoTransform(PlanningError):
     code = "no_transform"
+
+
+def detached(error: ErrorT) -> ErrorT:
+    """The same error, fit to be kept: without its traceback, or the errors that led to it.
+
+    A traceback holds every caller's variables. One of those would soon hold the error, and the
+    cycle would keep a whole map in memory until Python's collector came by.
+    """
+    error.__cause__ = error.__context__ = None
+    return error.with_traceback(None)
 
 
 def printable(text: object) -> str:

@@ -8,7 +8,7 @@ from threading import Event
 import numpy as np
 
 from grid_planner.costmap import CostMap
-from grid_planner.errors import NoPath, StartOccupied
+from grid_planner.errors import NoPath, StartOccupied, detached
 from grid_planner.graph.deadline import Deadline
 from grid_planner.graph.flood import Flood
 from grid_planner.graph.regions import bordered
@@ -84,7 +84,7 @@ def lead_out(snapshot: Snapshot, lift: Lift, query: Query, cancel: Event | None)
         lifted = lift(query.start, reach * grid.resolution)
         exits = _exits(snapshot.costmap, lifted.costmap, start, reach, room, deadline)
 
-    failure = None
+    failures: list[NoPath] = []
     for exit in grid.centres(exits[:MOST_EXITS]).tolist():
         deadline.check()
         try:
@@ -94,13 +94,13 @@ def lead_out(snapshot: Snapshot, lift: Lift, query: Query, cancel: Event | None)
         try:
             rest = snapshot.plan(replace(query, start=way.plan.poses[-1].tolist()), cancel)
         except NoPath as error:
-            failure = failure or error
+            failures = failures or [detached(error)]
         except StartOccupied:
             continue
         else:
             return LedOut.of(way, rest)
-    if failure:
-        raise failure
+    if failures:
+        raise failures.pop()  # In a variable, it would form a cycle with its own traceback.
     return None
 
 

@@ -1,12 +1,16 @@
 """The real planner node, in which a test can make a step stall or raise.
 
 The first argument is a folder. A step stalls while `STEP.stall` is in it, and raises while
-`STEP.raise` is. It then leaves `STEP.reached` there.
+`STEP.raise` is. It then leaves `STEP.reached` there. SIGUSR1 writes `count_maps` into `census`.
 """
 
+import gc
+import signal
 import sys
 import time
 from pathlib import Path
+
+from census import count_maps
 
 from grid_planner.attempt import Attempt
 from grid_planner.layers import LayeredSnapshot
@@ -61,7 +65,15 @@ class SlowToAsk:
         return self._cancel.is_set()
 
 
+def take_census(*_):
+    part = FOLDER / "census.part"
+    part.write_text(" ".join(map(str, count_maps())))
+    part.rename(FOLDER / "census")
+
+
 if __name__ == "__main__":
+    gc.disable()
+    signal.signal(signal.SIGUSR1, take_census)
     plan = Snapshot.plan
     Snapshot.plan = lambda self, query, cancel: plan(self, query, SlowToAsk(cancel))
     for step, (owner, name) in STEPS.items():

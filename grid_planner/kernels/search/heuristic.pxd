@@ -32,6 +32,7 @@ cdef class Heuristic:
     cdef tuple shortcut(self, GridGraph graph, tuple window)
     cdef inline int64_t distance(self, unsigned int cell, Metric metric) noexcept nogil
     cdef int64_t ask(self, unsigned int cell) noexcept with gil
+    cdef int raise_error(self) except -1
     cdef int64_t estimate(self, unsigned int cell) noexcept nogil
     cdef inline int64_t learnt(self, unsigned int cell) noexcept nogil
     cdef void add_estimates(self, int *cells, int64_t *keys, int count) noexcept nogil

@@ -125,9 +125,15 @@ class Heuristic:
         out: cython.double[::1] = result
         for index in range(cells.shape[0]):
             out[index] = self.estimate(cells[index])
-        if self.error is not None:
-            raise self.error
+        self.raise_error()
         return result / STRAIGHT
+
+    def raise_error(self) -> cython.int:
+        """Raise what the function did, if anything, and let go of it: its traceback leads here."""
+        error, self.error = self.error, None
+        if error is not None:
+            raise error
+        return 0
 
     def estimate(self, cell: cython.uint) -> int64_t:
         """h, in the units of a step's cost."""

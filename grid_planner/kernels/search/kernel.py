@@ -46,8 +46,7 @@ class Kernel:
             expansions = min(expansions, 16)  # It may be slow, and the deadline must be met.
         with cython.nogil:
             ended: cython.bint = self.run(self.expanded + expansions)
-        if self.heuristic.error is not None:
-            raise self.heuristic.error
+        self.heuristic.raise_error()
         return ended
 
     def run(self, until: cython.Py_ssize_t) -> cython.int:

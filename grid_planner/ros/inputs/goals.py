@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from geometry_msgs.msg import PoseStamped
 
-from grid_planner.errors import InputError, NoTransform
+from grid_planner.errors import InputError, NoTransform, detached
 from grid_planner.ros.support.convert import Stamped, planar
 from grid_planner.tracking.events import Event, GoalLocated, GoalRefused
 
@@ -36,7 +36,7 @@ class GoalLocator:
         try:
             self._goal = _Goal(request, Stamped.read("goal", message.header, message.pose))
         except InputError as error:
-            return [GoalRefused(request, error)]
+            return [GoalRefused(request, detached(error))]
         return []
 
     def locate(self, frame: str) -> list[Event]:
@@ -51,6 +51,6 @@ class GoalLocator:
             if time.monotonic() < goal.deadline:
                 return []
             self._goal = None
-            return [GoalRefused(goal.request, error)]
+            return [GoalRefused(goal.request, detached(error))]
         goal.is_located, goal.deadline = True, None
         return [GoalLocated(goal.request, planar(goal.pose.pose), frame)]

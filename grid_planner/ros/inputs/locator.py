@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from geometry_msgs.msg import PoseStamped
 
-from grid_planner.errors import NoMap, NoStart
+from grid_planner.errors import NoMap, NoStart, detached
 from grid_planner.grid import Planar
 from grid_planner.ros.inputs.clock import ClockWatch
 from grid_planner.ros.inputs.goals import GoalLocator
@@ -49,7 +49,7 @@ class Locator:
         except (NoMap, NoStart) as error:
             self.robot = None
             self._robot.poll()  # With no map too, so that a pose's age is known when one comes.
-            events.append(InputMissing(error.with_traceback(None)))
+            events.append(InputMissing(detached(error)))
         return events
 
     def locate_request(

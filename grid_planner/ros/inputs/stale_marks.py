@@ -6,7 +6,7 @@ from dataclasses import replace
 from threading import Event, Lock
 
 from grid_planner.attempt import Attempt
-from grid_planner.errors import Cancelled, GoalOccupied, NoPath
+from grid_planner.errors import Cancelled, GoalOccupied, NoPath, detached
 from grid_planner.layers import LayeredSnapshot
 from grid_planner.query import Query
 from grid_planner.ros.inputs.snapshots import SnapshotBuilder
@@ -49,7 +49,7 @@ class StaleMarks:
         try:
             newest = self._snapshots.wait_for(revision, cancel).snapshot
         except Cancelled as error:
-            return replace(attempt, result=error)
+            return replace(attempt, result=detached(error))
         attempt = Attempt.run(newest or snapshot, query, cancel)
         if plan := attempt.plan:
             attempt = replace(attempt, result=replace(plan, notes=[*plan.notes, note]))

@@ -15,7 +15,7 @@ from rclpy.duration import Duration
 from rclpy.node import Node
 
 from grid_planner.algorithms import ALGORITHMS, DEFAULT_PLANNER, planner_settings
-from grid_planner.errors import Cancelled, InputError, PlanningError, printable
+from grid_planner.errors import Cancelled, InputError, PlanningError, detached, printable
 from grid_planner.query import Plan
 from grid_planner.ros.dispatcher import Dispatcher
 from grid_planner.ros.servers.nav2 import Failures, KeptRoutes
@@ -125,6 +125,7 @@ class Nav2Actions:
                 if hasattr(result, "error_msg"):
                     result.error_msg = str(error)
                 handle.abort()
+            detached(error)  # The tracker may have kept it.
         finally:
             del self._cancels[key]
         result.planning_time = Duration(seconds=time.monotonic() - began).to_msg()

@@ -11,7 +11,7 @@ from rclpy.node import Node
 from std_msgs.msg import Float64MultiArray, UInt8MultiArray
 
 from grid_planner.attempt import Attempt
-from grid_planner.errors import InputError, PlanningError, printable
+from grid_planner.errors import InputError, PlanningError, detached, printable
 from grid_planner.grid import Floats
 from grid_planner.query import Query
 from grid_planner.ros.dispatcher import Dispatcher
@@ -185,7 +185,8 @@ class PluginServer:
             self._reporter.exception(error)
             error = InternalError.of(error)
         frame = self._snapshots.store.frame
-        self._fail(request, ActionDone(request.number, error, frame, by_plugin=True), error)
+        done = ActionDone(request.number, detached(error), frame, by_plugin=True)
+        self._fail(request, done, error)
 
     def _fail(self, request: _Open, done: ActionDone, error: Failure) -> bool:
         if was_open := self._answer(request, error.code, self._failures.reason(error)):

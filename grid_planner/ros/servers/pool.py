@@ -63,6 +63,7 @@ class RequestPool:
             raise InternalError.of(error) from None
         finally:
             del self._open[cancel]
+            del work  # It holds the error, whose traceback holds this frame.
 
     def cancel(self, cancel: Event) -> None:
         """End a request at once, whether it is waiting or under way."""

@@ -11,7 +11,7 @@ from rclpy.node import Node
 from std_srvs.srv import Trigger
 
 from grid_planner.attempt import Attempt, compare
-from grid_planner.errors import InputError, PlanningError, printable
+from grid_planner.errors import InputError, PlanningError, detached, printable
 from grid_planner.render.table import as_text, comparison
 from grid_planner.ros.dispatcher import Dispatcher
 from grid_planner.ros.servers.pool import BURST_QOS, RequestPool
@@ -56,6 +56,7 @@ class Services:
         except (PlanningError, InputError) as error:
             response.plan.header = convert.header_now(self._node, self._planner.frame)
             self._node.get_logger().error(f"get_plan: {error.code}: {printable(error)}")
+            detached(error)  # The attempt has kept it.
         return response
 
     async def _compare(self, call: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
