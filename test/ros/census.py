@@ -1,5 +1,6 @@
-"""Counting the cost maps in this process, for tests that memory comes back."""
+"""What this process holds, for tests that memory comes back."""
 
+import ctypes
 import gc
 
 from grid_planner.costmap import CostMap
@@ -17,3 +18,17 @@ def count_maps():
     gc.garbage.clear()
     gc.collect()
     return sum(type(each) is CostMap for each in gc.get_objects()), stranded
+
+
+class MallocInfo(ctypes.Structure):
+    """glibc's `struct mallinfo2`."""
+
+    _fields_ = (("counts", ctypes.c_size_t * 10),)
+
+
+def megabytes_in_use():
+    """Unlike the resident size, this leaves out what malloc keeps for later."""
+    mallinfo2 = ctypes.CDLL(None).mallinfo2
+    mallinfo2.restype = MallocInfo
+    counts, hblkhd, uordblks = mallinfo2().counts, 4, 7
+    return (counts[hblkhd] + counts[uordblks]) / 1e6

@@ -1,5 +1,6 @@
 """The installed planner node in another process, with a client on each of its topics."""
 
+import json
 import signal
 import sys
 from contextlib import contextmanager
@@ -60,6 +61,15 @@ class Rig(Client):
             yield lambda: self.wait(reached.exists, f"the step {step}")
         finally:
             switch.unlink()
+
+    def census(self):
+        """A troubled node's maps in use, its maps that cycles held, and its megabytes in use."""
+        file = self._log_file.with_name("census")
+        file.unlink(missing_ok=True)
+        self.idle(0.3)
+        self.planner.send_signal(signal.SIGUSR1)
+        self.wait(file.exists, "the census")
+        return json.loads(file.read_text())
 
     def start_planner(self, ros_arguments=(), **parameters):
         self.planner = self.start("planner_node", ros_arguments, **parameters)

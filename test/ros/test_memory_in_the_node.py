@@ -1,7 +1,5 @@
 """The node lets go of each old map, however the requests on it ended."""
 
-import signal
-
 import pytest
 from nav_msgs.srv import GetPlan
 from navigator import Navigator
@@ -53,7 +51,7 @@ def by_plugin(ros):
 
 
 @pytest.mark.parametrize("way", [by_topic, by_service, by_comparing, by_action, by_plugin])
-def test_old_maps_are_freed(troubled, way, tmp_path):
+def test_old_maps_are_freed(troubled, way):
     troubled.place_robot(*START)
     troubled.watch_markers()
     ask = way(troubled)
@@ -64,9 +62,6 @@ def test_old_maps_are_freed(troubled, way, tmp_path):
         ask(GOALS[0])
     troubled.send_map(grid_with(10, 9))
     ask(GOALS[0])
-    troubled.idle(0.3)
-    troubled.planner.send_signal(signal.SIGUSR1)
-    troubled.wait((tmp_path / "census").exists, "the census")
-    in_use, stranded = map(int, (tmp_path / "census").read_text().split())
+    in_use, stranded, _ = troubled.census()
     assert stranded == 0
     assert 1 <= in_use <= 4

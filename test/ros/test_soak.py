@@ -22,7 +22,7 @@ from grid_planner.ros.support import convert
 SECONDS = float(os.environ.get("GRID_PLANNER_SOAK", 10))
 
 
-def megabytes(process):
+def resident_megabytes(process):
     return (
         int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1000
     )
@@ -30,6 +30,7 @@ def megabytes(process):
 
 def test_soak(rig):
     rng, floor = np.random.default_rng(0), generate.floor_plan()
+    rig.troubled = True
     rig.start_planner().send_map(floor)
     rig.place_robot(*generate.LOBBY)
     maps, goals = rig.publisher(OccupancyGrid, "map"), rig.publisher(PoseStamped, "goal_pose")
@@ -50,29 +51,41 @@ def test_soak(rig):
             stamped(x, rng.uniform(0, 10), frame="map" if rng.random() > 0.05 else "attic")
         )
 
-    timers = [rig.node.create_timer(0.1, change_map), rig.node.create_timer(0.05, send_goal)]
-    memory, answers, end = [], 0, time.monotonic() + SECONDS
-    while time.monotonic() < end:
-        rig.set(
-            algorithm=str(rng.choice([*ALGORITHMS, "nonsense"])),
-            robot_radius=float(rng.choice([0.1, 0.22, 0.6, -1])),
-            replay_duration=int(rng.integers(2)),
-        )
-        rig.idle(0.25)
-        answers += len(rig.paths)
-        memory.append(megabytes(rig.planner))
-        for messages in (rig.paths, rig.reports, markers):
-            messages.clear()
-    for timer in timers:
-        timer.cancel()
+    def strain(seconds):
+        """Returns how many paths came."""
+        timers = rig.node.create_timer(0.1, change_map), rig.node.create_timer(0.05, send_goal)
+        answers, end = 0, time.monotonic() + seconds
+        while time.monotonic() < end:
+            rig.set(
+                algorithm=str(rng.choice([*ALGORITHMS, "nonsense"])),
+                robot_radius=float(rng.choice([0.1, 0.22, 0.6, -1])),
+                replay_duration=int(rng.integers(2)),
+            )
+            rig.idle(0.25)
+            answers += len(rig.paths)
+            for messages in (rig.paths, rig.reports, markers):
+                messages.clear()
+        for timer in timers:
+            timer.cancel()
+        return answers
 
-    rig.set(robot_radius=0.22)
-    rig.send_map(floor)
-    rig.send_goal(*generate.WORKSHOP)
-    rig.wait(
-        lambda: rig.paths and poses_of(rig.paths[-1])[-1:, 0].tolist() == [14.5], "the last goal"
-    )
-    early, late = (float(np.median(part)) for part in np.array_split(memory, 4)[1::2])
-    print(f"{answers} paths in {SECONDS:g} s; quarter 2: {early:.0f} MB, quarter 4: {late:.0f} MB")
+    def rest():
+        """Returns the megabytes in use. The state is the same each time, so they should be too."""
+        rig.set(algorithm="astar", robot_radius=0.22, replay_duration=0)
+        rig.send_map(floor)
+        rig.send_goal(*generate.WORKSHOP)
+        rig.wait(
+            lambda: rig.paths and poses_of(rig.paths[-1])[-1:, 0].tolist() == [14.5], "the goal"
+        )
+        _, stranded, in_use = rig.census()
+        assert stranded == 0
+        return in_use
+
+    started = resident_megabytes(rig.planner)
+    answers, early = strain(SECONDS / 3), rest()
+    answers, late = answers + strain(SECONDS * 2 / 3), rest()
+    grown = resident_megabytes(rig.planner) - started
+    print(f"{answers} paths; {early:.1f} MB in use, then {late:.1f}; {grown:.0f} MB more resident")
     assert answers > 2 * SECONDS
-    assert late < early + 30
+    assert late < early + 15
+    assert grown < 200  # Each thread's heap keeps the room that its largest search took.

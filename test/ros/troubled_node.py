@@ -1,16 +1,17 @@
 """The real planner node, in which a test can make a step stall or raise.
 
 The first argument is a folder. A step stalls while `STEP.stall` is in it, and raises while
-`STEP.raise` is. It then leaves `STEP.reached` there. SIGUSR1 writes `count_maps` into `census`.
+`STEP.raise` is. It then leaves `STEP.reached` there. SIGUSR1 writes the file `census`.
 """
 
 import gc
+import json
 import signal
 import sys
 import time
 from pathlib import Path
 
-from census import count_maps
+from census import count_maps, megabytes_in_use
 
 from grid_planner.attempt import Attempt
 from grid_planner.layers import LayeredSnapshot
@@ -67,7 +68,7 @@ class SlowToAsk:
 
 def take_census(*_):
     part = FOLDER / "census.part"
-    part.write_text(" ".join(map(str, count_maps())))
+    part.write_text(json.dumps([*count_maps(), megabytes_in_use()]))
     part.rename(FOLDER / "census")
 
 
