@@ -19,6 +19,7 @@ from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
 from benchmark import maps
+from benchmark.drive import boxes_near
 from benchmark.measure import figure, once, per_query, print_table
 from benchmark.peers import pyastar
 from grid_planner import Planner
@@ -64,6 +65,10 @@ class Bench(Client):
 
     def process(self, name):
         return Path(f"/proc/{self.planner.pid}/{name}").read_text()
+
+    def peak_memory(self):
+        """Resident megabytes, since the start."""
+        return int(re.search(r"VmHWM:\s+(\d+)", self.process("status"))[1]) / 1000
 
     def cpu_share(self, seconds, step, period=0.01):
         """Percent of one core, while `step` is called again and again."""
@@ -118,8 +123,9 @@ def rows(bench, case):
         f"{figure(peer / ours)}×",
         "",
     )
-    peak = int(re.search(r"VmHWM:\s+(\d+)", bench.process("status"))[1]) / 1000
-    yield "peak memory, with tables", f"**{figure(peak)} MB**", "", "250 MB"
+    yield "peak memory, with tables", f"**{figure(bench.peak_memory())} MB**", "", "250 MB"
+    drive(bench, case.grid, queries[:4])
+    yield "peak memory, after four drives", f"**{figure(bench.peak_memory())} MB**", "", "250 MB"
 
     bench.call(Trigger, "grid_planner/cancel")
     inputs, send_tf = "odometry", lambda: None
@@ -150,6 +156,23 @@ def rows(bench, case):
     bench.idle(2)
     share = bench.cpu_share(30, open_a_wall, 1.0)
     yield "CPU while the map changes every second", f"{figure(share)} %", "", ""
+
+
+def drive(bench, grid, queries):
+    """Follow each path for 15 s, while boxes move about the robot."""
+    # With a gap in the walls, tables are built anew among the boxes, and each move outdates them.
+    grid = grid.copy()
+    grid.data[grid.height // 2 :][:20] = 0
+    rng, planner = np.random.default_rng(0), Planner(grid)
+    for start, goal in queries:
+        bench.goal_to_path(start, goal)
+        for x, y, _ in planner.plan(start, goal).poses[:300:10]:
+            changed = grid.copy()
+            for column, row, values in boxes_near(rng, grid, (x, y)):
+                changed.data[row : row + len(values), column : column + len(values)] = values
+            bench.maps.publish(convert.from_grid(Header(frame_id="map"), changed))
+            bench.place_robot(x, y)
+            bench.idle(0.5)
 
 
 def action_rows(bench, queries, peer):

@@ -48,8 +48,8 @@
     max_planning_time: 5.0
     # The share of its cost by which another side of an obstacle must be cheaper.
     replan_margin: 0.1
-    # Megabytes for tables, also while they are built; 0 for none.
-    table_memory: 112
+    # Megabytes for tables and goal trees, also while built; 0 for none.
+    table_memory: 96
     # Where the robot's pose comes from. One of auto, tf, odom, initialpose.
     start_source: auto
     # The robot's frame in TF.

@@ -118,6 +118,8 @@ class Planner:
         Raises:
             PlanningError: `cancel` was set.
         """
+        if self.lacks_tables:
+            self.drop_stale_tables()  # So that old and new together stay within the budget.
         self.tables = self._snapshot.build_tables(cancel)
 
     def drop_stale_tables(self) -> None:

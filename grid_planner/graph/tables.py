@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grid_planner.graph.baseline import Baseline
 from grid_planner.graph.deadline import Deadline
@@ -20,7 +21,7 @@ OVERHEAD = 0.02  # The share of the budget that is left for small things while b
 
 
 class Table(ABC):
-    """Built by its constructor, within `budget` bytes at the peak. It never changes afterwards."""
+    """Built by its constructor, within `budget` bytes at the peak."""
 
     LEAST_BYTES_PER_CELL: ClassVar[int]
     SURVIVES_OBSTACLES: ClassVar[bool] = False  # Whether it holds when more cells are blocked.
@@ -39,6 +40,10 @@ class Table(ABC):
     @abstractmethod
     def holds(self, graph: GridGraph) -> bool:
         """Whether a search on this graph may use it."""
+
+    @abstractmethod
+    def release(self) -> None:
+        """Give back its memory, whoever still holds it. Their later searches run without it."""
 
 
 TableT = TypeVar("TableT", bound=Table)
@@ -64,7 +69,7 @@ class Landmarks(Table):
         self._baseline, self._reading = Baseline(graph), graph.reading
         spare = budget * (1 - OVERHEAD) - self.LEAST_BYTES_PER_CELL * graph.size
         count = min(1 + max(int(spare // (4 * graph.size)), 0), MOST_LANDMARKS)
-        self.distances = np.zeros((count, graph.size), np.int32)
+        self.distances: NDArray[np.int32] | None = np.zeros((count, graph.size), np.int32)
         self.nbytes = self.distances.nbytes + graph.size
         # No route joins two regions, so one row has room for a landmark in each.
         sizes = regions.sizes()
@@ -82,6 +87,9 @@ class Landmarks(Table):
         """They are lower bounds for as long as no cell is cheaper than when they were built."""
         graph = self._weighed(graph)
         return self._reading == graph.reading and not self._baseline.has_cheaper(graph)
+
+    def release(self) -> None:
+        self.distances = None
 
     def serves(self, graph: GridGraph) -> bool:
         """Whether a search may use them, if it allows for the `shortcuts`."""
@@ -130,7 +138,7 @@ class JumpTable(Table):
         deadline: Deadline,
         workspace: Workspace,
     ) -> None:
-        self.jumps = Jumps.tabulate(graph)
+        self.jumps: NDArray[np.int16] | None = Jumps.tabulate(graph)
         self.nbytes = self.jumps.nbytes + graph.size
         self._baseline, self._unweighted = Baseline(graph), graph.unweighted().reading
 
@@ -143,6 +151,9 @@ class JumpTable(Table):
             )
             for window in self._baseline.differences(graph)
         )
+
+    def release(self) -> None:
+        self.jumps = None
 
 
 class Tables:

@@ -45,8 +45,8 @@ def _guide(searcher: Searcher, start: Cell, goal: Cell, deadline: Deadline) -> G
     landmarks = searcher.tables.get(Landmarks)
     if landmarks and not landmarks.serves(graph):
         landmarks = None
-    if not trees.is_due(target, landmarks is not None):
+    if not (searcher.room_for_trees and trees.is_due(target, landmarks is not None)):
         return landmarks
     source = index_of(graph, "start", start)
     searcher.check_regions(start, goal)
-    return trees.build(graph, source, target, deadline)
+    return trees.build(graph, source, target, deadline, searcher.room_for_trees)

@@ -93,8 +93,7 @@ class Searcher:
         self.tables = tables if tables.nbytes <= self._budget else Tables()
         is_large = self.graph.size > SMALL_MAP
         is_guidable = automatic and self.algorithm.takes_guide and is_large
-        fits = self.graph.size <= self._budget // GoalTree.BYTES_PER_CELL
-        self.takes_guide = is_guidable and fits and settings.heuristic_weight >= 1
+        self.takes_guide = is_guidable and settings.heuristic_weight >= 1
         self.mends = is_guidable and settings.heuristic_weight == 1  # Only then is a ceiling exact.
 
     @cached_property
@@ -120,6 +119,11 @@ class Searcher:
     def lacks_tables(self) -> bool:
         return not all(map(self.usable_tables.get, self._wanted))
 
+    @property
+    def room_for_trees(self) -> int:
+        """How many goal trees fit in the budget, beside the tables."""
+        return (self._budget - self.tables.nbytes) // (GoalTree.BYTES_PER_CELL * self.graph.size)
+
     def build_tables(self, deadline: Deadline) -> Tables:
         """The tables that this search can use, within the budget. Those that hold are kept."""
         if not self.lacks_tables:
@@ -128,11 +132,8 @@ class Searcher:
         for kind in self._wanted:
             table = self.usable_tables.get(kind)
             if table is None or table.nbytes > budget:
-                workspace = self._workspaces.take()
-                try:
+                with self.goal_trees.paused(), self._workspaces.borrowed() as workspace:
                     table = kind(self.graph, self.costmap.regions, budget, deadline, workspace)
-                finally:
-                    self._workspaces.put_back(workspace)
             built.append(table)
             budget -= table.nbytes
         return Tables(*built)
@@ -204,11 +205,9 @@ class Searcher:
         return Trace.read(recorder, self.costmap, self.algorithm, path, cost)
 
     def flood(self, start: Cell, deadline: Deadline) -> Floats:
-        source, workspace = index_of(self.graph, "start", start), self._workspaces.take()
-        try:
+        source = index_of(self.graph, "start", start)
+        with self._workspaces.borrowed() as workspace:
             return Flood(self.graph, source, deadline, workspace).costs()
-        finally:
-            self._workspaces.put_back(workspace)
 
     def check_heuristic(self, goal: Cell, deadline: Deadline) -> HeuristicCheck:
         index = index_of(self.graph, "goal", goal)

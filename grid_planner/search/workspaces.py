@@ -1,5 +1,8 @@
 """Working memory that one search leaves to the next."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from grid_planner.kernels import Workspace
 
 
@@ -18,3 +21,11 @@ class WorkspacePool:
 
     def put_back(self, *workspaces: Workspace) -> None:
         self._idle.extend(workspaces)
+
+    @contextmanager
+    def borrowed(self) -> Iterator[Workspace]:
+        workspace = self.take()
+        try:
+            yield workspace
+        finally:
+            self.put_back(workspace)

@@ -1,6 +1,7 @@
-"""A map's memory comes back as soon as nothing uses it, however its last request ended."""
+"""Old maps are freed however their last request ended, and guides keep to `table_memory`."""
 
 import gc
+import tracemalloc
 from contextlib import suppress
 from threading import Event
 
@@ -12,7 +13,9 @@ from lidar import drawn
 from grid_planner import Grid, InputError, Planner, PlanningError
 from grid_planner.algorithms import ALGORITHMS
 from grid_planner.attempt import Attempt
+from grid_planner.graph.goal_tree import GoalTree
 from grid_planner.query import Query
+from grid_planner.saved import SavedRequest
 
 ROOM = drawn([(8, 0, 8.5, 6), (0, 4, 6, 4.2), (0, 5, 6, 5.2)], 10, 6)
 ZONE = Grid(np.full((2, 2), 100), 1.0, (3, 1))
@@ -80,3 +83,55 @@ def test_after_a_heuristic_has_failed(call):
     planner = Planner(ROOM, heuristic=lambda cell, goal: "far")
     with pytest.raises(InputError, match="must return a number"):
         planner.plan((1, 1), (7, 1)) if call == "plan" else planner.check_heuristic((20, 20))
+
+
+def winding():
+    """A map on which a search without a guide closes most cells."""
+    return drawn([(5, 0, 5.2, 27), (15, 3, 15.2, 30), (25, 0, 25.2, 27), (8, 8, 9, 9)], 30, 30)
+
+
+def test_new_tables_take_the_place_of_stale_ones():
+    planner = Planner(winding(), table_memory=20)
+    tracemalloc.start()
+    planner.prepare()
+    planner.patch(160, 160, np.zeros((20, 20)))
+    tracemalloc.reset_peak()
+    planner.prepare()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert not planner.lacks_tables
+    assert peak < 24e6  # With the patched copy of the map.
+
+
+@pytest.mark.parametrize(
+    ("megabytes", "prepared", "trees"), [(3, False, 0), (4, False, 1), (7, False, 2), (8, True, 1)]
+)
+def test_goal_trees_share_the_budget_with_tables(megabytes, prepared, trees):
+    planner = Planner(winding(), table_memory=megabytes, replan_margin=0)
+    if prepared:
+        planner.prepare()
+        planner.patch(160, 160, np.zeros((20, 20)))
+    for goal in (28, 1), (28, 5), (28, 9):
+        plan = None
+        for _ in range(12):
+            plan = planner.plan((1, 1), goal, previous=plan)
+    assert sum(type(each) is GoalTree for each in gc.get_objects()) == trees
+    planner.prepare()
+    assert not (planner.tables.nbytes and any(type(each) is GoalTree for each in gc.get_objects()))
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "jps"])
+@pytest.mark.parametrize("is_stale", [False, True])
+def test_a_plan_is_drawn_and_replayed_after_its_tables_have_gone(algorithm, is_stale, tmp_path):
+    planner = Planner(winding(), algorithm=algorithm, table_memory=20, replan_margin=0)
+    planner.prepare()
+    previous = planner.plan((1, 1), (28, 1))
+    if is_stale:
+        planner.patch(160, 160, np.zeros((20, 20)))
+    attempt = Attempt.run(planner.snapshot, Query((1, 2), [(28, 1)], previous))
+    request = SavedRequest.of(attempt)
+    for table in planner.tables:
+        table.release()
+    assert attempt.trace().cost == pytest.approx(attempt.plan.cost, rel=1e-4)
+    loaded = SavedRequest.load(request.save(tmp_path))
+    assert loaded.snapshot.plan(loaded.query).expanded == attempt.plan.expanded

@@ -1,4 +1,4 @@
-"""The node lets go of each old map, however the requests on it ended."""
+"""The node lets go of old maps and tables, however the requests on them ended."""
 
 import pytest
 from nav_msgs.srv import GetPlan
@@ -7,6 +7,7 @@ from plugin import Plugin
 from samples import grid_with
 
 from grid_planner.ros.demo.client import stamped
+from grid_planner.saved import SavedRequest
 
 START = 0.5, 0.5
 GOALS = [(3.5, 0.5), (8.5, 0.5), (9.5, 0.5), (11.5, 0.5)]  # Free, on a wall, behind it, and off.
@@ -65,3 +66,28 @@ def test_old_maps_are_freed(troubled, way):
     in_use, stranded, _ = troubled.census()
     assert stranded == 0
     assert 1 <= in_use <= 4
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "jps"])
+def test_old_tables_are_freed_while_a_path_that_used_them_is_out(troubled, algorithm, tmp_path):
+    def census_with_tables():
+        """`~/get_plan` shows when tables are there, and leaves the path alone."""
+        ask = by_service(troubled)
+        for _ in range(100):
+            troubled.idle(0.2)
+            ask((9.5, 0.5))
+            file = troubled.trigger("grid_planner/save_request").message
+            if SavedRequest.load(file).snapshot.tables.nbytes:
+                return troubled.census()[2]
+        pytest.fail("no tables were built")
+
+    troubled.set(algorithm=algorithm, table_memory=30, request_folder=str(tmp_path))
+    troubled.place_robot(*START)
+    troubled.send_map(grid_with(500, 500, [(400, slice(0, 490))]))
+    before = census_with_tables()
+    troubled.plan_to(50.5, 50.5)
+    troubled.send_map(grid_with(500, 500, [(400, slice(10, 490))]))
+    assert census_with_tables() < before + 15
+    assert not troubled.paths
+    troubled.watch_markers()
+    troubled.layers()

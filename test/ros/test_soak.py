@@ -87,5 +87,5 @@ def test_soak(rig):
     grown = resident_megabytes(rig.planner) - started
     print(f"{answers} paths; {early:.1f} MB in use, then {late:.1f}; {grown:.0f} MB more resident")
     assert answers > 2 * SECONDS
-    assert late < early + 15
-    assert grown < 200  # Each thread's heap keeps the room that its largest search took.
+    assert late < early + 25  # Tables take 10 MB, and may or may not be there yet.
+    assert grown < 200  # The heap keeps the room that the largest searches took.

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from threading import Condition, Event
+from weakref import WeakSet
 
 from grid_planner.errors import Cancelled
-from grid_planner.graph.tables import Tables
+from grid_planner.graph.tables import Table, Tables
 from grid_planner.ros.support.threads import OnError, Worker
 from grid_planner.settings import Settings
 from grid_planner.tracking.errors import InternalError, UnusableMap
@@ -32,6 +33,7 @@ class SnapshotBuilder:
         self._on_change, self._on_error = on_change, on_error
         self._lock = Condition()
         self._new_tables: Tables | None = None
+        self._built: WeakSet[Table] = WeakSet()
         self._next_tables = 0.0  # When they may next be built.
         self._closing = Event()
         self._map_worker, self._table_worker = Worker("maps", on_error), Worker("tables", on_error)
@@ -102,10 +104,14 @@ class SnapshotBuilder:
         # Free the stale tables first, so that old and new together stay within the budget.
         snapshot = snapshot.with_tables(snapshot.usable_tables)
         self._adopt(snapshot.tables)
+        for table in set(self._built).difference(snapshot.tables):
+            table.release()  # The path on `plan` and the last request still hold their snapshots.
         try:
-            self._adopt(snapshot.build_tables(self._closing))
+            tables = snapshot.build_tables(self._closing)
         except Cancelled:
             return
+        self._built.update(tables)
+        self._adopt(tables)
         self._next_tables = time.monotonic() + TABLE_PAUSE * (time.monotonic() - began)
 
     def _adopt(self, tables: Tables) -> None:

@@ -51,6 +51,7 @@ def run(make_node: Callable[[], SteadyNode]) -> int:
     # rclpy's own handler would shut ROS down under the workers, before they have stopped.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *details: signals.append(details))
+    _reuse_memory()
     try:
         _init_ros()
         node = make_node()
@@ -92,8 +93,16 @@ def _shorten_pauses() -> None:
     """Shorten the spells in which something else holds the GIL: Nav2 allows 20 ms for a reply."""
     gc.freeze()  # Otherwise a full collection walks every module.
     sys.setswitchinterval(0.001)
+
+
+def _reuse_memory() -> None:
+    """Have malloc keep freed pages, in one heap for all threads. Call it before they start.
+
+    rclpy copies a map in with the GIL held, five times faster if the pages are not new.
+    """
     if platform.libc_ver()[0] == "glibc":
-        # rclpy copies a map in with the GIL held, five times faster if the pages are not new.
-        trim_threshold, mmap_threshold = -1, -3
-        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
-        ctypes.CDLL(None).mallopt(trim_threshold, 128 << 20)
+        trim_threshold, mmap_threshold, arena_max = -1, -3, -8
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(mmap_threshold, 32 << 20)
+        mallopt(trim_threshold, 128 << 20)
+        mallopt(arena_max, 1)
