@@ -4,6 +4,7 @@ import gc
 import tracemalloc
 from contextlib import suppress
 from threading import Event
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -90,6 +91,14 @@ def winding():
     return drawn([(5, 0, 5.2, 27), (15, 3, 15.2, 30), (25, 0, 25.2, 27), (8, 8, 9, 9)], 30, 30)
 
 
+def trees_after_replans(planner):
+    for goal in (28, 1), (28, 5), (28, 9):
+        plan = None
+        for _ in range(12):
+            plan = planner.plan((1, 1), goal, previous=plan)
+    return sum(type(each) is GoalTree for each in gc.get_objects())
+
+
 def test_new_tables_take_the_place_of_stale_ones():
     planner = Planner(winding(), table_memory=20)
     tracemalloc.start()
@@ -111,27 +120,37 @@ def test_goal_trees_share_the_budget_with_tables(megabytes, prepared, trees):
     if prepared:
         planner.prepare()
         planner.patch(160, 160, np.zeros((20, 20)))
-    for goal in (28, 1), (28, 5), (28, 9):
-        plan = None
-        for _ in range(12):
-            plan = planner.plan((1, 1), goal, previous=plan)
-    assert sum(type(each) is GoalTree for each in gc.get_objects()) == trees
-    planner.prepare()
-    assert not (planner.tables.nbytes and any(type(each) is GoalTree for each in gc.get_objects()))
+    assert trees_after_replans(planner) == trees
+
+
+def test_there_are_no_goal_trees_while_tables_are_built():
+    planner, counts = Planner(winding(), table_memory=7, replan_margin=0), []
+
+    def meanwhile():
+        counts[:] = counts or [trees_after_replans(planner)]
+
+    assert trees_after_replans(planner) == 2
+    planner.prepare(cancel=SimpleNamespace(is_set=meanwhile))
+    assert counts == [0]
 
 
 @pytest.mark.parametrize("algorithm", ["astar", "jps"])
 @pytest.mark.parametrize("is_stale", [False, True])
 def test_a_plan_is_drawn_and_replayed_after_its_tables_have_gone(algorithm, is_stale, tmp_path):
     planner = Planner(winding(), algorithm=algorithm, table_memory=20, replan_margin=0)
+    tracemalloc.start()
     planner.prepare()
     previous = planner.plan((1, 1), (28, 1))
     if is_stale:
         planner.patch(160, 160, np.zeros((20, 20)))
     attempt = Attempt.run(planner.snapshot, Query((1, 2), [(28, 1)], previous))
     request = SavedRequest.of(attempt)
+    before = tracemalloc.get_traced_memory()[0]
     for table in planner.tables:
         table.release()
+    freed = before - tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert freed > 0.9 * planner.tables.nbytes
     assert attempt.trace().cost == pytest.approx(attempt.plan.cost, rel=1e-4)
     loaded = SavedRequest.load(request.save(tmp_path))
     assert loaded.snapshot.plan(loaded.query).expanded == attempt.plan.expanded

@@ -4,17 +4,19 @@ import ctypes
 import gc
 
 from grid_planner.costmap import CostMap
+from grid_planner.query import Query
 
 
 def count_maps():
-    """How many are in use, and how many only a reference cycle held. Turn the collector off first.
+    """How many are in use, and how many maps and queries only a reference cycle held.
 
     Python's collector counts objects, not bytes, so it can leave hundreds of old maps waiting.
+    Turn it off first.
     """
     gc.set_debug(gc.DEBUG_SAVEALL)
     gc.collect()
     gc.set_debug(0)
-    stranded = sum(type(each) is CostMap for each in gc.garbage)
+    stranded = sum(type(each) in (CostMap, Query) for each in gc.garbage)
     gc.garbage.clear()
     gc.collect()
     return sum(type(each) is CostMap for each in gc.get_objects()), stranded

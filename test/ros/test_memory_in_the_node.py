@@ -68,8 +68,7 @@ def test_old_maps_are_freed(troubled, way):
     assert 1 <= in_use <= 4
 
 
-@pytest.mark.parametrize("algorithm", ["astar", "jps"])
-def test_old_tables_are_freed_while_a_path_that_used_them_is_out(troubled, algorithm, tmp_path):
+def test_old_tables_are_freed_while_a_path_that_used_them_is_out(troubled, tmp_path):
     def census_with_tables():
         """`~/get_plan` shows when tables are there, and leaves the path alone."""
         ask = by_service(troubled)
@@ -81,7 +80,7 @@ def test_old_tables_are_freed_while_a_path_that_used_them_is_out(troubled, algor
                 return troubled.census()[2]
         pytest.fail("no tables were built")
 
-    troubled.set(algorithm=algorithm, table_memory=30, request_folder=str(tmp_path))
+    troubled.set(table_memory=30, request_folder=str(tmp_path))
     troubled.place_robot(*START)
     troubled.send_map(grid_with(500, 500, [(400, slice(0, 490))]))
     before = census_with_tables()
