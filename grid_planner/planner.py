@@ -113,7 +113,7 @@ class Planner:
     def prepare(self, *, cancel: Event | None = None) -> None:
         """Build the tables that speed up the configured search, within `table_memory` megabytes.
 
-        Other threads may plan and update meanwhile.
+        Outdated tables are dropped first. Other threads may plan and update meanwhile.
 
         Raises:
             PlanningError: `cancel` was set.
