@@ -8,6 +8,7 @@ from pathlib import Path
 from benchmark import (
     drive,
     features,
+    interfaces,
     maps,
     node,
     player,
@@ -25,6 +26,7 @@ SECTIONS = {
     "vehicles": vehicles.run,
     "node": node.run,
     "sensors": sensors.run,
+    "interfaces": interfaces.run,
     "features": features.run,
     "player": player.run,
     "replay": replay.run,

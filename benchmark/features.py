@@ -6,7 +6,6 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 from std_msgs.msg import Header
 
 from benchmark import maps
@@ -24,12 +23,6 @@ from grid_planner.ros.support import wire
 from grid_planner.ros.support.options import ViewSettings
 
 MAZE = Path(__file__).parents[1] / "examples" / "maze.txt"
-YAML = """image: m.pgm
-resolution: 1
-origin: [0, 0, 0]
-negate: 1
-occupied_thresh: 0.3
-free_thresh: 0.1"""
 
 
 def run(suite):
@@ -84,10 +77,9 @@ def timings(case, folder):
         abs(np.hypot(columns - cells[1][0], rows - cells[1][1]) * grid.resolution - 0.6) < 0.1
     ) & (rows != cells[1][1])
     shut = Planner(Grid(np.where(ring, 100, grid.data), grid.resolution, grid.origin))
-    Image.fromarray(grid.data.clip(0).astype(np.uint8)).save(folder / "m.pgm")
-    (folder / "m.yaml").write_text(YAML)
+    file = maps.save(grid, folder / "map")
     return {
-        "loading a YAML map": best(lambda: load_map(folder / "m.yaml")),
+        "loading a YAML map": best(lambda: load_map(file)),
         "the longest Dijkstra search of 20": best(lambda: planner.search(*cells)),
         "a flood": best(lambda: planner.flood(cells[0])),
         "a 50×50 table of costs, by floods": best(lambda: cost_table(planner, case, 50), 1),

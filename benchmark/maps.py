@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from grid_planner import Grid, Planner, load_map
 from grid_planner.maps import generate
@@ -95,6 +96,17 @@ def warehouse():
         for x in range(100 + 70 * (bay % 2), 900, 150):
             data[y : y + 280, x : x + 45] = 100
     return Grid(data, 0.03)
+
+
+def save(grid, stem):
+    """Write it as map_server's files, and return the YAML's path."""
+    image, file = stem.with_suffix(".pgm"), stem.with_suffix(".yaml")
+    Image.fromarray(grid.data[::-1].view(np.uint8)).save(image)
+    file.write_text(
+        f"image: {image.name}\nmode: raw\nresolution: {grid.resolution}\n"
+        f"origin: {list(grid.origin)}\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
+    )
+    return file
 
 
 def _files(paths, suffix):

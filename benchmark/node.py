@@ -9,12 +9,15 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
+from builtin_interfaces.msg import Time
 from geometry_msgs.msg import PoseStamped, TransformStamped
 from nav_msgs.msg import OccupancyGrid, Odometry
 from nav_msgs.msg import Path as PathMessage
 from nav_msgs.srv import GetPlan
 from rclpy.action import ActionClient
+from rclpy.qos import qos_profile_sensor_data
 from rclpy.serialization import serialize_message
+from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
@@ -38,13 +41,14 @@ class Bench(Client):
         self.maps = self.node.create_publisher(OccupancyGrid, "map", LATCHED)
         self.goals = self.node.create_publisher(PoseStamped, "goal_pose", 1)
         self.odometry = self.node.create_publisher(Odometry, "odom", 1)
+        self.scans = self.node.create_publisher(LaserScan, "scan", qos_profile_sensor_data)
         self.paths = self.collect(PathMessage, "plan", raw=True)
         self.wait(self.goals.get_subscription_count, "the planner")
         self.start_up = (time.perf_counter() - began) * 1000
 
-    def place_robot(self, x, y):
-        message = Odometry(header=Header(frame_id="map"))
-        message.pose.pose = convert.to_pose(x, y)
+    def place_robot(self, *pose, stamp=None):
+        message = Odometry(header=Header(frame_id="map", stamp=stamp or Time()))
+        message.pose.pose = convert.to_pose(*pose)
         self.odometry.publish(message)
 
     def goal_to_path(self, start, goal):
@@ -82,12 +86,18 @@ class Bench(Client):
         return 100 * (used() - before) / seconds
 
 
-def run(suite):
+def find_nav2_msgs():
+    """Whether it is there, for this process and the node. The tests' own build will do."""
     if not find_spec("nav2_msgs") and GENERATED.is_dir():
         sys.path.append(str(GENERATED))
         os.environ["PYTHONPATH"] = os.pathsep.join(
             filter(None, [str(GENERATED), os.environ.get("PYTHONPATH")])
         )
+    return find_spec("nav2_msgs") is not None
+
+
+def run(suite):
+    find_nav2_msgs()
     case = suite.warehouse
     gc.freeze()  # The client's own pauses are not the node's.
     with open(os.devnull, "w") as log, Bench(log) as bench:

@@ -6,12 +6,11 @@ import os
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from nav_msgs.msg import Odometry
 from nav_msgs.msg import Path as PathMessage
-from rclpy.qos import qos_profile_sensor_data
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Header
@@ -66,21 +65,33 @@ def with_box(grid, position):
     return world
 
 
-def node_rows(bench, case):
-    rng, grid = np.random.default_rng(0), case.grid
-    scans = bench.node.create_publisher(LaserScan, "scan", qos_profile_sensor_data)
-    bench.maps.publish(convert.from_grid(Header(frame_id="map"), grid))
-    bench.idle(5)  # For the tables.
+class Lidar:
+    """On a robot that faces along the x axis, unless its pose has a yaw."""
 
-    def send(position, ranges):
+    def __init__(self, grid):
+        self._grid, self._rng = grid, np.random.default_rng(0)
+
+    def ranges(self, pose, box=None):
+        world = self._grid if box is None else with_box(self._grid, box)
+        return sweep(world, (*pose, 0)[:3], RANGE, ANGLES)
+
+    def sees(self, pose, box):
+        return np.count_nonzero(self.ranges(pose, box) < self.ranges(pose) - 0.5) >= 20
+
+    def publish(self, bench, pose, ranges):
         stamp = bench.node.get_clock().now().to_msg()
-        odometry = Odometry(header=Header(frame_id="map", stamp=stamp))
-        odometry.pose.pose = convert.to_pose(*position)
         scan = LaserScan(header=Header(frame_id="base_link", stamp=stamp), range_max=RANGE)
         scan.angle_min, scan.angle_increment = -math.pi, math.tau / BEAMS
-        scan.ranges = array.array("f", (ranges + rng.normal(0, NOISE, BEAMS)).tolist())
-        bench.odometry.publish(odometry)
-        scans.publish(scan)
+        scan.ranges = array.array("f", (ranges + self._rng.normal(0, NOISE, BEAMS)).tolist())
+        bench.place_robot(*pose, stamp=stamp)
+        bench.scans.publish(scan)
+
+
+def node_rows(bench, case):
+    grid, lidar = case.grid, Lidar(case.grid)
+    send = partial(lidar.publish, bench)
+    bench.maps.publish(convert.from_grid(Header(frame_id="map"), grid))
+    bench.idle(5)  # For the tables.
 
     def newest_path():
         poses = deserialize_message(bench.paths[-1], PathMessage).poses
@@ -92,13 +103,9 @@ def node_rows(bench, case):
         bench.goal_to_path(start, goal)
         path = newest_path()
         ahead = path[np.hypot(*(path - start).T) >= 2]
-        if math.dist(ahead[0], goal) < 1.5:
+        if math.dist(ahead[0], goal) < 1.5 or not lidar.sees(start, ahead[0]):
             continue
-        before, after = (
-            sweep(world, (*start, 0), RANGE, ANGLES) for world in (grid, with_box(grid, ahead[0]))
-        )
-        if np.count_nonzero(after < before - 0.5) < 20:  # The box is round a corner.
-            continue
+        before, after = lidar.ranges(start), lidar.ranges(start, ahead[0])
         send(start, before)
         bench.idle(0.1)
         bench.paths.clear()
