@@ -188,7 +188,9 @@ class Footprint:
                 inside ^= point.x < a.x + (point.y - a.y) * (b.x - a.x) / (b.y - a.y)
         return inside
 
-    def cells_under(self, x: cython.double, y: cython.double, yaw: cython.double) -> tuple:
+    def cells_under(
+        self, x: cython.double, y: cython.double, yaw: cython.double, only_solid: cython.bint
+    ) -> tuple:
         """The (column, row) cells that the body overlaps, and how deep inside it each centre is."""
         span = cython.cast(cython.int, self.reach) + 1
         cells, depths = np.empty(((2 * span + 1) ** 2, 2), np.intp), np.empty((2 * span + 1) ** 2)
@@ -201,6 +203,8 @@ class Footprint:
                 cython.cast(cython.int, x) - span, cython.cast(cython.int, x) + span + 1
             ):
                 cell = Point(column + 0.5, row + 0.5)
+                if only_solid and not self.obstacles.is_solid(cell.x, cell.y):
+                    continue
                 if self.overlaps(pose, cell, 0.5 - TOUCH):
                     out[count, 0], out[count, 1] = column, row
                     deep[count] = self.depth(seen_from(pose, cell))

@@ -25,12 +25,13 @@ Moves = list[tuple[float, float]]  # (length, turn)
 
 
 def ground_under(
-    searcher: PoseSearcher, pose: Floats, body: Footprint | None = None
+    searcher: PoseSearcher, pose: Floats, body: Footprint | None = None, only_solid: bool = False
 ) -> tuple[Ints, NDArray[np.uint8], Floats]:
     """The cells under the body, their costs, and their depths in it. Off the map is unknown."""
     grid = searcher.costmap.grid
-    cells, depths = (body or searcher.body).cells_under(*pose[:3])
-    columns, rows = cells.clip(0, (grid.width - 1, grid.height - 1)).T
+    x, y, yaw = pose[:3].tolist()
+    cells, depths = (body or searcher.body).cells_under(x, y, yaw, only_solid)
+    columns, rows = np.minimum(np.maximum(cells, 0), (grid.width - 1, grid.height - 1)).T
     costs = searcher.costmap.ground[rows, columns]
     unknown = (
         (cells[:, 0] != columns) | (cells[:, 1] != rows) | (grid.data[rows, columns] == UNKNOWN)
@@ -42,7 +43,7 @@ def ground_under(
 def intrusion(searcher: PoseSearcher, poses: Floats) -> int:
     """The solid cells that the body overlaps, counted once for each pose."""
     highest = OBSTACLE if searcher.costmap.model.allow_unknown else NO_INFORMATION
-    costs = np.concatenate([ground_under(searcher, pose)[1] for pose in poses])
+    costs = np.concatenate([ground_under(searcher, pose, only_solid=True)[1] for pose in poses])
     # Obstacles count twice, so the sum rises when one appears on forbidden unknown ground.
     return int(((costs >= OBSTACLE) & (costs <= highest)).sum() + (costs == OBSTACLE).sum())
 
@@ -88,23 +89,24 @@ class _Limits:
     ) -> None:
         self._searcher, self._body = searcher, body
         self._shuns_unknown = not (crosses_unknown or searcher.costmap.model.allow_unknown)
-        self._own, depths = self._solid(start)
-        self._apart = min(_distance(self._own, start), 1) - 1e-6 if is_split else 0
+        cells, depths = self._solid(start)
+        self._own = set(cells.tolist())
+        self._apart = min(_distance(cells, start), 1) - 1e-6 if is_split else 0
         self._deepest = depths.max() + slack if len(depths) else -math.inf
         # The body may slide along the wall that it touches, but never deep enough to pass through.
         self._others = min(self._deepest, searcher.inscribed / 3 - 0.5)
 
     def allow(self, pose: Floats) -> bool:
         cells, depths = self._solid(pose)
-        if _distance(cells, pose) < self._apart:
+        if self._apart and _distance(cells, pose) < self._apart:
             return False
         deep = depths > self._others
         return not deep.any() or bool(
-            depths.max() <= self._deepest and np.isin(cells[deep], self._own).all()
+            depths.max() <= self._deepest and self._own.issuperset(cells[deep].tolist())
         )
 
     def _solid(self, pose: Floats) -> tuple[NDArray[np.complex128], Floats]:
-        cells, costs, depths = ground_under(self._searcher, pose, self._body)
+        cells, costs, depths = ground_under(self._searcher, pose, self._body, only_solid=True)
         solid = costs >= OBSTACLE if self._shuns_unknown else costs == OBSTACLE
         return cells[solid] @ np.array([1, 1j]), depths[solid]
 
