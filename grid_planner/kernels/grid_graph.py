@@ -8,8 +8,8 @@ from itertools import count
 
 import cython
 import numpy as np
-from cython.cimports.libc.math import INFINITY, llround
-from cython.cimports.libc.stdint import uint8_t, uint16_t
+from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.stdint import int64_t, uint8_t, uint16_t
 
 SERIALS = count()
 STRAIGHT_DIRECTIONS = cython.declare(uint8_t, 0b01010101)
@@ -93,8 +93,8 @@ class GridGraph:
                 weight = self.unknown_weight + (terrain - 1)
             self.weights[kind] = weight
             if weight < INFINITY:
-                self.half_steps[0][kind] = GRAIN * llround(weight * STRAIGHT / 2 / GRAIN)
-                self.half_steps[1][kind] = GRAIN * llround(weight * DIAGONAL / 2 / GRAIN)
+                self.half_steps[0][kind] = in_grains(weight * STRAIGHT / 2)
+                self.half_steps[1][kind] = in_grains(weight * DIAGONAL / 2)
                 self.dearest_step = max(self.dearest_step, 2 * self.half_steps[1][kind])
             else:
                 self.half_steps[0][kind] = self.half_steps[1][kind] = 2**61
@@ -147,6 +147,14 @@ class GridGraph:
         return GridGraph(
             self.bordered, 0, self.connectivity, unknown, self.move_array, self.history
         )
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def in_grains(cost: cython.double) -> int64_t:
+    """The nearest multiple of GRAIN. A graph is made for every patch, and `llround` is slow."""
+    return GRAIN * cython.cast(int64_t, cost / GRAIN + 0.5)
 
 
 def find_moves(

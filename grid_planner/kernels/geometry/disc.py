@@ -78,11 +78,13 @@ class Disc:
         limit: cython.double,
     ) -> cython.double:
         """The same between two of a polyline's points."""
-        for index in range(first, max(last, first + 1)):
-            after = min(index + 1, last)
-            a, b = Point(xy[index, 0], xy[index, 1]), Point(xy[after, 0], xy[after, 1])
+        while True:
+            after = min(end_of_straight(xy, first), last)
+            a, b = Point(xy[first, 0], xy[first, 1]), Point(xy[after, 0], xy[after, 1])
             limit = self.contact(a, b, limit, False).gap
-        return limit
+            if after == last:
+                return limit
+            first = after
 
     def overlaps(self, points: np.ndarray) -> int:
         """The solid squares that the disc overlaps, counted once for each segment of a polyline."""
