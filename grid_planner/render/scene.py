@@ -89,6 +89,9 @@ class Scene:
         grid, result = attempt.snapshot.grid, attempt.result
         ends = grid.to_cells(attempt.query.start[:2]), grid.to_cells(attempt.query.goal[:2])
         path = grid.to_cells(attempt.plan.poses[:, :2]) if attempt.plan else None
+        notes = list(attempt.plan.notes) if attempt.plan else []
+        if attempt.plan and attempt.plan._aids.junction:
+            notes.append("this search's goal is where the path meets the previous route")
         reachable = gap = None
         if isinstance(result, Disconnected):
             reachable = result.reachable
@@ -103,7 +106,7 @@ class Scene:
             path,
             reachable,
             gap,
-            notes=attempt.plan.notes if attempt.plan else (),
+            notes=notes,
             drive=drive_of(attempt.plan, grid) if attempt.plan else None,
         )
 

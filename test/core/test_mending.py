@@ -13,6 +13,7 @@ from samples import as_costmap, grid_with
 from grid_planner import Grid, Planner
 from grid_planner.attempt import Attempt
 from grid_planner.query import Query
+from grid_planner.render.scene import Scene
 
 START, GOAL = (1, 1), (29, 1)
 # At 5 cm, a slalom of 30 m by 8 m: the route bends round the end of each wall.
@@ -60,6 +61,8 @@ def test_a_box_on_the_route_is_passed_as_a_fresh_plan_would_with_little_work(mem
     trace = attempt.trace()
     assert (trace.steps, trace.cost) == (plan.search.expanded, plan.cost)
     assert np.array_equal(trace.path, plan.cells)
+    assert "meets the previous route" in Scene.of(attempt).notes[-1]
+    assert not Scene.of(Attempt.run(planner.snapshot, Query(START, [GOAL]))).notes
 
 
 @pytest.mark.parametrize("along", [150, 350, 600, -30])
