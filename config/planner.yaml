@@ -49,7 +49,7 @@
     # The share of its cost by which another side of an obstacle must be cheaper.
     replan_margin: 0.1
     # Megabytes for tables and goal trees, also while built; 0 for none.
-    table_memory: 96
+    table_memory: 88
     # Where the robot's pose comes from. One of auto, tf, odom, initialpose.
     start_source: auto
     # The robot's frame in TF.

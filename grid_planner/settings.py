@@ -122,7 +122,7 @@ class SearchSettings(Options):
     )
     max_planning_time: float = option(5.0, "Seconds until a request times out.", (1e-06, 3600))
     table_memory: int = option(
-        96, "Megabytes for tables and goal trees, also while built; 0 for none.", (0, 100_000)
+        88, "Megabytes for tables and goal trees, also while built; 0 for none.", (0, 100_000)
     )
 
 
