@@ -12,7 +12,7 @@ from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped
 from nav_msgs.msg import OccupancyGrid, Odometry, Path
 from rcl_interfaces.srv import GetParameters
 from rclpy.duration import Duration
-from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from samples import ROOT
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
@@ -78,8 +78,11 @@ class Rig(Client):
 
     def publisher(self, kind, topic, qos=10):
         if topic not in self._publishers:
-            self._publishers[topic] = self.node.create_publisher(kind, topic, qos)
-            self.wait(self._publishers[topic].get_subscription_count, f"a subscriber to {topic}")
+            self._publishers[topic] = publisher = self.node.create_publisher(kind, topic, qos)
+            self.wait(publisher.get_subscription_count, f"a subscriber to {topic}")
+            readers = self.node.get_subscriptions_info_by_topic(publisher.topic_name)
+            if all(each.qos_profile.reliability != ReliabilityPolicy.RELIABLE for each in readers):
+                self.idle(0.5)  # Nothing tells when they have found us, and nothing is sent again.
         return self._publishers[topic]
 
     def send_map(self, grid, frame="map", topic="map"):
