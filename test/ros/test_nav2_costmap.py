@@ -70,8 +70,8 @@ def test_a_silent_costmap_is_not_answered_from(rig):
 
     publisher = rig.publisher(PolygonStamped, "published_footprint")
     rig.node.create_timer(0.05, lambda: publisher.publish(footprint()))
-    # The topic is best effort, so the first messages are lost until the node has found us.
-    rig.wait(lambda: nav.result(nav.send((8.5, 0.5), **ACROSS)).result.path.poses, "a path")
+    rig.send(footprint(), "published_footprint")
+    assert len(nav.path((8.5, 0.5), **ACROSS))
 
 
 def test_a_slow_reason_does_not_hold_back_the_failure(troubled):
