@@ -8,27 +8,24 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from nav_msgs.msg import OccupancyGrid
-from nav_msgs.msg import Path as PathMessage
 from nav_msgs.srv import GetPlan
-from rclpy.action import ActionClient
-from rclpy.serialization import deserialize_message, serialize_message
-from std_msgs.msg import Header
+from rclpy.serialization import serialize_message
 from std_srvs.srv import Trigger
 
 from benchmark import maps
 from benchmark.measure import best, once, print_table
-from benchmark.node import Bench, find_nav2_msgs
+from benchmark.node import Bench, action_sender, find_nav2_msgs, map_message, points_of
 from benchmark.sensors import Lidar, with_box
 from benchmark.vehicles import BODY, COMMON, VEHICLES
 from grid_planner import Grid, Planner, PlanningError
 from grid_planner.ros.demo.client import TIMEOUT, stamped
-from grid_planner.ros.support import convert
 from grid_planner.ros.support.topics import LATCHED
 
 CAR = {**COMMON, **VEHICLES["car"], "footprint": str(BODY.tolist())}
@@ -61,7 +58,7 @@ def timings(case):
     with open(os.devnull, "w") as log, Bench(log) as bench, tempfile.TemporaryDirectory() as folder:
         ways = {"topic": by_topic(bench), "service": by_service(bench)}
         ways |= {"action": by_action(bench)} if has_actions else {}
-        bench.maps.publish(message_of(case.grid))
+        bench.maps.publish(map_message(case.grid))
         bench.idle(5)  # For the tables.
         for work, make, settings in (
             ("a mask", masking, {}),
@@ -124,10 +121,8 @@ def way_round(bench, trip, change, way):
 
 
 def avoids(path, box):
-    if isinstance(path, bytes):
-        path = deserialize_message(path, PathMessage)
-    points = [(each.pose.position.x, each.pose.position.y) for each in path.poses]
-    return bool(points) and np.hypot(*(points - box).T).min() > 0.25
+    points = points_of(path)
+    return len(points) > 0 and np.hypot(*(points - box).T).min() > 0.25
 
 
 def masking(bench, grid):
@@ -152,13 +147,7 @@ def scanning(bench, grid):
 
 
 def sending(publisher, *grids):
-    return [
-        lambda message=message: publisher.publish(message) for message in map(message_of, grids)
-    ]
-
-
-def message_of(grid):
-    return serialize_message(convert.from_grid(Header(frame_id="map"), grid))
+    return [partial(publisher.publish, serialize_message(map_message(grid))) for grid in grids]
 
 
 def mask_of(grid, trip):
@@ -184,19 +173,13 @@ def by_service(bench):
 
 
 def by_action(bench):
-    from nav2_msgs.action import ComputePathToPose
-
-    client = ActionClient(bench.node, ComputePathToPose, "grid_planner/compute_path_to_pose")
-    bench.wait(client.server_is_ready, "the action server")
+    send = action_sender(bench)
 
     def way(trip):
         def ask():
-            handle = bench.finish(client.send_goal_async(goal))
-            return bench.finish(handle.get_result_async()).result.path
+            return bench.finish(send(trip.start, trip.goal).get_result_async()).result.path
 
-        ends = {"start": stamped(*trip.start), "goal": stamped(*trip.goal)}
-        goal = ComputePathToPose.Goal(**ends, use_start=True)
-        ask()
+        ask()  # So that the node has a route to keep.
         return ask
 
     return way
@@ -213,10 +196,9 @@ def in_library(grid, settings, trip):
 
 
 def by_command(grid, settings, trip, folder):
-    (parameters := folder / "car.yaml").write_text(
-        json.dumps({"/**": {"ros__parameters": settings}})
-    )
     if settings:
+        parameters = folder / "car.yaml"
+        parameters.write_text(json.dumps({"/**": {"ros__parameters": settings}}))
         line = [maps.save(with_box(grid, trip.box), folder / "map"), "--params", parameters]
     else:
         mask = maps.save(mask_of(grid, trip), folder / "mask")

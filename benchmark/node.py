@@ -16,7 +16,7 @@ from nav_msgs.msg import Path as PathMessage
 from nav_msgs.srv import GetPlan
 from rclpy.action import ActionClient
 from rclpy.qos import qos_profile_sensor_data
-from rclpy.serialization import serialize_message
+from rclpy.serialization import deserialize_message, serialize_message
 from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
@@ -86,6 +86,33 @@ class Bench(Client):
         return 100 * (used() - before) / seconds
 
 
+def map_message(grid):
+    return convert.from_grid(Header(frame_id="map"), grid)
+
+
+def points_of(path):
+    """The (x, y) of a Path, which may still be bytes."""
+    if isinstance(path, bytes):
+        path = deserialize_message(path, PathMessage)
+    return np.array([convert.planar(each.pose)[:2] for each in path.poses])
+
+
+def action_sender(bench):
+    """A function that sends ComputePathToPose a goal, and returns its handle once it is taken."""
+    from nav2_msgs.action import ComputePathToPose
+
+    client = ActionClient(bench.node, ComputePathToPose, "grid_planner/compute_path_to_pose")
+    bench.wait(client.server_is_ready, "the action server")
+
+    def send(start, goal, algorithm=""):
+        request = ComputePathToPose.Goal(
+            start=stamped(*start), goal=stamped(*goal), use_start=True, planner_id=algorithm
+        )
+        return bench.finish(client.send_goal_async(request))
+
+    return send
+
+
 def find_nav2_msgs():
     """Whether it is there, for this process and the node. The tests' own build will do."""
     if not find_spec("nav2_msgs") and GENERATED.is_dir():
@@ -111,7 +138,7 @@ def run(suite):
 def rows(bench, case):
     yield "start-up", f"{figure(bench.start_up)} ms", "", ""
     queries = case.grid.centres(case.queries)
-    bench.maps.publish(convert.from_grid(Header(frame_id="map"), case.grid))
+    bench.maps.publish(map_message(case.grid))
     bench.idle(5)  # For the tables.
     peer = per_query(pyastar(Planner(case.grid)), case.queries)
     ours = min(np.mean([bench.goal_to_path(*query) for query in queries]) for _ in range(3))
@@ -160,7 +187,7 @@ def rows(bench, case):
         message.data[next(walls)] = 0
         bench.maps.publish(message)
 
-    message = convert.from_grid(Header(frame_id="map"), case.grid)
+    message = map_message(case.grid)
     walls = iter(np.flatnonzero(case.grid.data == 100)[::-20].tolist())
     bench.maps.publish(message)
     bench.idle(2)
@@ -180,23 +207,13 @@ def drive(bench, grid, queries):
             changed = grid.copy()
             for column, row, values in boxes_near(rng, grid, (x, y)):
                 changed.data[row : row + len(values), column : column + len(values)] = values
-            bench.maps.publish(convert.from_grid(Header(frame_id="map"), changed))
+            bench.maps.publish(map_message(changed))
             bench.place_robot(x, y)
             bench.idle(0.5)
 
 
 def action_rows(bench, queries, peer):
-    from nav2_msgs.action import ComputePathToPose
-
-    client = ActionClient(bench.node, ComputePathToPose, "grid_planner/compute_path_to_pose")
-    bench.wait(client.server_is_ready, "the action server")
-
-    def send(start, goal, algorithm=""):
-        request = ComputePathToPose.Goal(
-            start=stamped(*start), goal=stamped(*goal), use_start=True, planner_id=algorithm
-        )
-        return bench.finish(client.send_goal_async(request))
-
+    send = action_sender(bench)
     ours = per_query(lambda *query: bench.finish(send(*query).get_result_async()), queries, 1)
     yield (
         "the action, with the client's own decoding",
@@ -206,9 +223,7 @@ def action_rows(bench, queries, peer):
     )
 
     grids = [maps.boxes(4000, seed) for seed in range(2)]
-    messages = [
-        serialize_message(convert.from_grid(Header(frame_id="map"), grid)) for grid in grids
-    ]
+    messages = [serialize_message(map_message(grid)) for grid in grids]
     far = grids[0].centres(
         max(maps.pairs(grids[0], 20, 0), key=lambda pair: np.hypot(*np.subtract(*pair)))
     )

@@ -4,14 +4,12 @@ import os
 import time
 
 import numpy as np
-from std_msgs.msg import Header
 from visualization_msgs.msg import MarkerArray
 
 from benchmark.measure import figure, once, print_table
-from benchmark.node import Bench
+from benchmark.node import Bench, map_message
 from grid_planner import Grid
 from grid_planner.ros.demo.client import stamped
-from grid_planner.ros.support import convert
 
 DURATION, ROUNDS = 3.0, 3
 FAR, NEAR = (49.0, 49.0), (3.0, 3.0)
@@ -24,7 +22,7 @@ def run(suite):
             algorithm="dijkstra", replay_duration=DURATION, start_source="odom", pose_timeout=3600
         )
         grid = Grid(np.zeros((1000, 1000), np.int8), 0.05)
-        bench.maps.publish(convert.from_grid(Header(frame_id="map"), grid))
+        bench.maps.publish(map_message(grid))
         bench.idle(2)
         print_table(
             f"A {DURATION:g} s replay of Dijkstra on 1000×1000 free cells",

@@ -10,21 +10,18 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from nav_msgs.msg import Path as PathMessage
-from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
 from benchmark import maps
 from benchmark.measure import figure, once, print_table
-from benchmark.node import Bench
+from benchmark.node import Bench, map_message, points_of
 from grid_planner import Grid, Planner
 from grid_planner.attempt import Attempt
 from grid_planner.layers.scan import Scan
 from grid_planner.lidar import sweep
 from grid_planner.query import Query
-from grid_planner.ros.support import convert
 from grid_planner.saved import SavedRequest
 from grid_planner.settings import Settings
 from grid_planner.tracking.map_store import MapStore
@@ -90,18 +87,14 @@ class Lidar:
 def node_rows(bench, case):
     grid, lidar = case.grid, Lidar(case.grid)
     send = partial(lidar.publish, bench)
-    bench.maps.publish(convert.from_grid(Header(frame_id="map"), grid))
+    bench.maps.publish(map_message(grid))
     bench.idle(5)  # For the tables.
-
-    def newest_path():
-        poses = deserialize_message(bench.paths[-1], PathMessage).poses
-        return np.array([convert.planar(each.pose)[:2] for each in poses])
 
     delays = []
     for start, goal in grid.centres(case.queries[:20]):
         bench.call(Trigger, "grid_planner/clear_obstacles")
         bench.goal_to_path(start, goal)
-        path = newest_path()
+        path = points_of(bench.paths[-1])
         ahead = path[np.hypot(*(path - start).T) >= 2]
         if math.dist(ahead[0], goal) < 1.5 or not lidar.sees(start, ahead[0]):
             continue
