@@ -27,11 +27,14 @@ Moves = list[tuple[float, float]]  # (length, turn)
 def ground_under(
     searcher: PoseSearcher, pose: Floats, body: Footprint | None = None, only_solid: bool = False
 ) -> tuple[Ints, NDArray[np.uint8], Floats]:
-    """The cells under the body, their costs, and their depths in it. Off the map is unknown."""
+    """The cells under the body, their costs, and their depths in it. Off the map is unknown.
+
+    With `only_solid`, it skips the cells that the body may overlap, and is several times faster.
+    """
     grid = searcher.costmap.grid
     x, y, yaw = pose[:3].tolist()
     cells, depths = (body or searcher.body).cells_under(x, y, yaw, only_solid)
-    columns, rows = np.minimum(np.maximum(cells, 0), (grid.width - 1, grid.height - 1)).T
+    columns, rows = cells.clip(0, (grid.width - 1, grid.height - 1)).T
     costs = searcher.costmap.ground[rows, columns]
     unknown = (
         (cells[:, 0] != columns) | (cells[:, 1] != rows) | (grid.data[rows, columns] == UNKNOWN)
